@@ -1,0 +1,1 @@
+"""The grammar of the .morph language, installed as `morphdsl.grammar`."""

@@ -1,0 +1,56 @@
+"""Array types, and the operations on ragged data that NumPy lacks."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
+
+
+def no_indices() -> Indices:
+    return np.empty(0, np.int64)
+
+
+def ranges(starts: Indices, sizes: Indices) -> Indices:
+    """`range(start, start + size)` for each start and size, end to end."""
+    return np.repeat(starts - offsets(sizes), sizes) + np.arange(sizes.sum())
+
+
+def offsets(sizes: Indices) -> Indices:
+    """Where each run starts, when runs of these sizes lie end to end."""
+    return np.cumsum(sizes) - sizes
+
+
+def run_starts(ordered: NDArray[Any]) -> Mask:
+    """True at the first of each run of equal values."""
+    first = np.ones(len(ordered), bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return first
+
+
+def distinct(values: Indices) -> Indices:
+    """The distinct values in order; several times as fast as `np.unique`, which hashes."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
+def among(values: Indices, ordered: Indices) -> Mask:
+    """Which values occur in a sorted array."""
+    if not len(ordered):
+        return np.zeros(len(values), bool)
+    found: Mask = ordered.take(np.searchsorted(ordered, values), mode="clip") == values
+    return found
+
+
+def join(wanted: Indices, keys: Indices) -> tuple[Indices, Indices]:
+    """Every (i, j) with `wanted[i] == keys[j]`. Both hold row numbers."""
+    is_wanted = np.zeros(max(wanted.max(initial=0), keys.max(initial=0)) + 1, bool)
+    is_wanted[wanted] = True
+    hits = np.flatnonzero(is_wanted[keys])
+    hits = np.sort(keys[hits].astype(np.int64) * len(keys) + hits) % max(len(keys), 1)
+    counts = np.bincount(keys[hits], minlength=len(is_wanted))
+    sizes = counts[wanted]
+    return np.repeat(np.arange(len(wanted)), sizes), hits[ranges(offsets(counts)[wanted], sizes)]

@@ -1,0 +1,26 @@
+"""The `morphdsl` command. Each subcommand imports its library when it runs, to start quickly."""
+
+import click
+
+from morphdsl.cli import authoring, inspecting
+from morphdsl.cli.console import Commands
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="morphdsl")
+def main() -> None:
+    """Turn a page of morphological rules into ATTRACT and REPEL word pairs.
+
+    RULES is a .morph file, or a bundled one such as ru.morph or paper/ru.morph.
+    """
+
+
+for command in (
+    authoring.new,
+    authoring.check,
+    authoring.compile_,
+    inspecting.explain,
+    inspecting.score,
+    inspecting.diff,
+):
+    main.add_command(command)

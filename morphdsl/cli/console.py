@@ -1,0 +1,111 @@
+"""What the commands of `morphdsl` and `fitter` share: errors, tables and JSON."""
+
+import io
+import json
+import re
+import signal
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from morphdsl.errors import MorphError
+
+PATH = click.Path(path_type=Path, readable=False)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+force_option = click.option(
+    "--force", is_flag=True, help="Allow overwriting an input or a rule file."
+)
+key_pattern_option = click.option(
+    "--key-pattern",
+    metavar="PATTERN",
+    help="The shape of tagged keys, such as 'en_{word}' or '{word}_{tag}'.",
+)
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_FIGURE = re.compile(r"[-+]?[\d,.]+%?|-?")
+
+
+class Commands(click.Group):
+    """Turns bad input into a message and exit code 1."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        kwargs["context_settings"] = {"help_option_names": ["-h", "--help"]}
+        super().__init__(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8")
+        # Stop on `kill` as on Ctrl-C, so that partial files are removed.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            return super().invoke(ctx)
+        except MorphError as error:
+            note(f"{error.prefix}{error}")
+        except MemoryError:
+            note("error: not enough memory; nothing was overwritten")
+        except KeyboardInterrupt:
+            note("interrupted; any earlier output is unchanged")
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            note(f"error: {error.filename or 'the system'}: {error.strerror or error}")
+        raise SystemExit(1)
+
+
+def plain(text: str) -> str:
+    """Text that a terminal shows, and does not obey."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(text: str = "") -> None:
+    click.echo(plain(text))
+
+
+def note(text: str) -> None:
+    click.echo(plain(text), err=True)
+
+
+def print_json(result: object) -> None:
+    import attrs
+
+    def encode(value: Any) -> object:
+        return attrs.asdict(value, recurse=False) if attrs.has(type(value)) else str(value)
+
+    text = json.dumps(result, ensure_ascii=False, indent=1, default=encode)
+    click.echo(text.encode(errors="backslashreplace"))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    cells = [[plain(cell) for cell in row] for row in rows]
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for index, heading in enumerate(headings):
+        figures = all(_FIGURE.fullmatch(row[index]) for row in cells)
+        table.add_column(
+            Text(plain(heading)), justify="right" if figures else "left", overflow="fold"
+        )
+    for row in cells:
+        table.add_row(*map(Text, row))
+    console = Console(width=None if sys.stdout.isatty() else 10_000, highlight=False)
+    with console.capture() as captured:
+        console.print(table)
+    click.echo("\n".join(line.rstrip(" ") for line in captured.get().split("\n")), nl=False)
+
+
+def pair_list(pairs: Iterable[Sequence[str]]) -> str:
+    return ", ".join(f"{left}–{right}" for left, right in pairs)
+
+
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""ATTRACT and REPEL constraints: making them from matches, and storing them."""

@@ -1,0 +1,194 @@
+"""The constraints folder: tables for reading, and the rules that made them."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from attrs import asdict, field, frozen
+
+from morphdsl.arrays import distinct
+from morphdsl.constraints.links import Pairs
+from morphdsl.constraints.model import Constraints, Origin
+from morphdsl.constraints.summary import yields
+from morphdsl.errors import MorphError
+from morphdsl.files.output import check_output, replacing, sync
+from morphdsl.files.text import read_lines, read_text, to_bytes
+from morphdsl.language.checker import load_rules
+from morphdsl.language.loader import LARGEST_RESOLVED_FILE
+from morphdsl.language.model import RuleSet
+
+FORMAT_VERSION = 1
+RULES = "resolved.morph"
+SUMMARY = "summary.json"
+DROPPED = "dropped.tsv"
+TABLES = {"attract": "attract.tsv", "repel": "repel.tsv"}
+
+_LINES_AT_ONCE = 2**17
+
+
+@frozen
+class StoredConstraints:
+    """What a folder asks of any vectors: its rules, and the pairs that were given as lists."""
+
+    rules: RuleSet | None
+    key_pattern: str | None
+    listed: dict[Origin, list[tuple[str, str]]] = field(repr=False)
+
+
+def check_folder(folder: Path, inputs: Iterable[Path] = (), *, force: bool = False) -> None:
+    """Refuse a folder that cannot be written, or where writing would destroy the user's files."""
+    if not folder.exists():
+        missing = [path for path in (folder, *folder.parents) if not path.exists()]
+        check_output(missing[-1])
+        return
+    if not folder.is_dir():
+        raise MorphError(f"{folder}: is a file; name a folder for the constraints")
+    inputs = list(inputs)
+    for name in (*TABLES.values(), DROPPED, SUMMARY):
+        check_output(folder / name, inputs, force=force)
+    try:
+        recorded = _read_summary(folder)["sha256"]
+    except MorphError:
+        recorded = {}
+    for name in (*TABLES.values(), DROPPED, SUMMARY):
+        if not force and not recorded and (folder / name).exists():
+            raise MorphError(
+                f"{folder / name}: was not written by morphdsl; choose another folder, "
+                "or add --force"
+            )
+    rules = folder / RULES
+    is_ours = rules.is_file() and _digest(rules) == recorded.get(RULES)
+    check_output(rules, force=force or is_ours)
+
+
+def save_constraints(
+    constraints: Constraints,
+    folder: Path,
+    rules: RuleSet | None,
+    *,
+    vocabulary: str = "",
+    key_pattern: str | None = None,
+    used: Pairs | None = None,
+    force: bool = False,
+) -> dict[str, Any]:
+    """Write the folder and return its summary.
+
+    `used` holds the attract pairs of a fit; with it, the dropped pairs are written too.
+    """
+    check_folder(folder, force=force)
+    attract = constraints.attract if used is None else used
+    names = [origin.name for origin in constraints.origins]
+    contents: dict[str, Iterable[bytes]] = {
+        TABLES["attract"]: _table(constraints, attract, names),
+        TABLES["repel"]: _table(constraints, constraints.repel, names),
+    }
+    if used is not None:
+        contents[DROPPED] = _dropped_table(constraints)
+    if rules is not None:
+        contents[RULES] = [to_bytes(rules.text)]
+    summary: dict[str, Any] = {
+        "format_version": FORMAT_VERSION,
+        "language": rules.language if rules else None,
+        "vocabulary": {"name": vocabulary, "words": len(constraints.keys)},
+        "key_pattern": key_pattern,
+        "attract": len(attract),
+        "repel": len(constraints.repel),
+        "rules": [asdict(entry) for entry in yields(constraints, attract)],
+        "sha256": {},
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as unfinished:  # no file is replaced until all are complete
+        summary_stream = unfinished.enter_context(replacing(folder / SUMMARY))
+        for name, chunks in contents.items():
+            stream, digest = unfinished.enter_context(replacing(folder / name)), hashlib.sha256()
+            for chunk in chunks:
+                stream.write(chunk)
+                digest.update(chunk)
+            sync(stream)
+            summary["sha256"][name] = digest.hexdigest()
+        summary_stream.write(to_bytes(json.dumps(summary, ensure_ascii=False, indent=1) + "\n"))
+        sync(summary_stream)
+    for stale in {DROPPED, RULES} - set(contents):
+        (folder / stale).unlink(missing_ok=True)
+    return summary
+
+
+def load_constraints(folder: Path) -> StoredConstraints:
+    summary = _read_summary(folder)
+    for name in TABLES.values():
+        if (folder / name).exists() and _digest(folder / name) != summary["sha256"].get(name):
+            raise MorphError(
+                f"{folder / name} was edited after it was compiled, but a constraints folder is "
+                "applied through its rules, which would ignore the edit. To fit exactly the "
+                f"tables, pass --attract {folder / 'attract.tsv'} --repel {folder / 'repel.tsv'}; "
+                "or change the rules and compile again."
+            )
+    rules = None
+    if RULES in summary["sha256"]:
+        rules = load_rules(folder / RULES, largest=LARGEST_RESOLVED_FILE)
+    listed: dict[Origin, list[tuple[str, str]]] = {}
+    # Rule names hold no colon, and the names of pair files start with "file:".
+    if any(":" in entry["rule"] for entry in summary["rules"]):
+        for origin in (Origin("", "attract"), Origin("", "repel")):
+            for line in filter(None, read_lines(folder / TABLES[origin.relation])):
+                left, right, name = line.split("\t")
+                if ":" in name:
+                    listed.setdefault(origin._replace(name=name), []).append((left, right))
+    return StoredConstraints(rules, summary["key_pattern"], listed)
+
+
+def _read_summary(folder: Path) -> dict[str, Any]:
+    path = folder / SUMMARY
+    if not path.is_file():
+        raise MorphError(
+            f"{folder}: is not a constraints folder, as it has no {SUMMARY}; "
+            "make one with `morphdsl compile`, or pass pair files as --attract and --repel"
+        )
+    try:
+        summary: dict[str, Any] = json.loads(read_text(path, LARGEST_RESOLVED_FILE))
+        if summary["format_version"] > FORMAT_VERSION:
+            raise MorphError(f"{path}: was written by a newer morphdsl; upgrade, or compile again")
+        summary["sha256"] = dict(summary["sha256"])
+        summary["rules"] = [{"rule": str(entry["rule"])} for entry in summary["rules"]]
+        summary["key_pattern"] = summary["key_pattern"] and str(summary["key_pattern"])
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise MorphError(f"{path}: is damaged ({error}); compile again with --force") from error
+    return summary
+
+
+def _digest(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as stream:
+        while block := stream.read(2**22):
+            digest.update(block.replace(b"\r", b""))  # version control may change line ends
+    return digest.hexdigest()
+
+
+def _dropped_table(constraints: Constraints) -> Iterator[bytes]:
+    origins, dropped = constraints.origins, constraints.dropped
+    labels = [f"{origin.name}\t{reason}" for reason in dropped for origin in origins]
+    pairs = Pairs.joined(
+        Pairs(pairs.left, pairs.right, pairs.rule + index * len(origins))
+        for index, pairs in enumerate(dropped.values())
+    )
+    return _table(constraints, pairs, labels)
+
+
+def _table(constraints: Constraints, pairs: Pairs, labels: list[str]) -> Iterator[bytes]:
+    keys = constraints.keys
+    rows = sorted(distinct(np.r_[pairs.left, pairs.right]).tolist(), key=keys.__getitem__)
+    rank = np.zeros(len(keys), np.int64)
+    rank[rows] = np.arange(len(rows))
+    left, right = rank[pairs.left], rank[pairs.right]
+    cells = np.column_stack(
+        (np.minimum(left, right), np.maximum(left, right), len(rows) + pairs.rule)
+    )
+    order = np.argsort(cells[:, 0] * len(rows) + cells[:, 1])
+    texts = [keys[row] + "\t" for row in rows] + [label + "\n" for label in labels]
+    encoded = np.array([to_bytes(text) for text in texts], object)
+    for first in range(0, len(order), _LINES_AT_ONCE):
+        yield b"".join(encoded[cells[order[first : first + _LINES_AT_ONCE]].ravel()].tolist())

@@ -1,0 +1,117 @@
+"""Links between words, as integer arrays with their rule of origin."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from attrs import frozen
+
+from morphdsl.arrays import Indices, Mask, among, no_indices, offsets, ranges, run_starts
+from morphdsl.errors import MorphError
+
+MOST_PAIRS = 100_000_000
+
+# A pair and its rule pack into 63 bits, so that one sort orders them and finds repeats.
+_ROW_BITS = 26
+_RULE_BITS = 11
+MOST_WORDS = 2**_ROW_BITS
+
+
+@frozen(eq=False)
+class Pairs:
+    left: Indices
+    right: Indices
+    rule: Indices
+
+    @classmethod
+    def of_rule(cls, left: Indices, right: Indices, rule: int) -> "Pairs":
+        return cls(left, right, np.full(len(left), rule))
+
+    @classmethod
+    def joined(cls, parts: Iterable["Pairs"] = ()) -> "Pairs":
+        columns = [(part.left, part.right, part.rule) for part in parts]
+        return cls(*map(np.concatenate, zip((no_indices(),) * 3, *columns, strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+    def __getitem__(self, which: Indices | Mask | slice) -> "Pairs":
+        return Pairs(self.left[which], self.right[which], self.rule[which])
+
+    def codes(self) -> Indices:
+        """One number for each unordered pair; in order, if the pairs are `distinct`."""
+        low: Indices = np.minimum(self.left, self.right)
+        high: Indices = np.maximum(self.left, self.right)
+        return low << _ROW_BITS | high
+
+    def distinct(self) -> "Pairs":
+        """Each unordered pair of different words once, with its earliest rule."""
+        packed = np.sort(self.codes() << _RULE_BITS | self.rule)
+        codes = packed >> _RULE_BITS
+        left, right = codes >> _ROW_BITS, codes & MOST_WORDS - 1
+        keep = np.flatnonzero(run_starts(codes) & (left != right))
+        return Pairs(left[keep], right[keep], packed[keep] & 2**_RULE_BITS - 1)
+
+    def within(self, others: "Pairs") -> Mask:
+        return among(self.codes(), np.sort(others.codes()))
+
+    def without(self, others: "Pairs") -> "Pairs":
+        return self[~self.within(others)] if len(others) else self
+
+    def both_ways(self) -> "Pairs":
+        return Pairs.joined([self, Pairs(self.right, self.left, self.rule)])
+
+
+@frozen(eq=False)
+class Groups:
+    """Paradigms: every member of a group is linked with every other."""
+
+    members: Indices
+    sizes: Indices
+    rule: Indices
+
+    @classmethod
+    def joined(cls, parts: Iterable["Groups"] = ()) -> "Groups":
+        columns = [(part.members, part.sizes, part.rule) for part in parts]
+        return cls(*map(np.concatenate, zip((no_indices(),) * 3, *columns, strict=True)))
+
+    def __getitem__(self, which: Mask) -> "Groups":
+        return Groups(self.members[which.repeat(self.sizes)], self.sizes[which], self.rule[which])
+
+    @property
+    def owners(self) -> Indices:
+        """The group that each member is in."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    def pairs(self) -> Pairs:
+        refuse_too_many(int((self.sizes * (self.sizes - 1) // 2).sum()))
+        places = np.arange(len(self.members))
+        later = np.repeat(np.cumsum(self.sizes), self.sizes) - places - 1
+        return Pairs(
+            self.members.repeat(later),
+            self.members[ranges(places + 1, later)],
+            self.rule.repeat(self.sizes * (self.sizes - 1) // 2),
+        )
+
+    def sampled_pairs(self, partners: int, seed: int) -> Pairs:
+        """At most `partners` pairs for each member: its neighbours in a shuffled ring."""
+        is_small = self.sizes <= partners + 1
+        large = self[~is_small]
+        owners = large.owners
+        noise = np.random.default_rng(seed).integers(2**31, size=len(owners))
+        ring = large.members[np.argsort(owners << 31 | noise, kind="stable")]
+        first: Indices = offsets(large.sizes)[owners]
+        size: Indices = large.sizes[owners]
+        place: Indices = np.arange(len(ring)) - first
+        rings = (
+            Pairs(ring, ring[first + (place + step) % size], large.rule[owners])
+            for step in range(1, max(1, partners // 2) + 1)
+        )
+        return Pairs.joined([self[is_small].pairs(), *rings])
+
+
+def refuse_too_many(pairs: int) -> None:
+    if pairs > MOST_PAIRS:
+        raise MorphError(
+            f"the rules make {pairs:,} pairs, and the limit is {MOST_PAIRS:,}; "
+            "narrow the largest paradigms with conditions"
+        )

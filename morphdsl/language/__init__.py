@@ -1,0 +1,1 @@
+"""From the text of a .morph file to checked rules."""

@@ -1,0 +1,129 @@
+"""Checked rules: every name resolved, every limit met."""
+
+from itertools import combinations
+from pathlib import Path
+from typing import Literal
+
+from attrs import field, frozen
+
+from morphdsl.language.diagnostics import Diagnostic, Span
+from morphdsl.language.patterns import Pattern
+from morphdsl.language.spelling import Spelling
+
+Kind = Literal["paradigm", "attract", "repel"]
+Subject = Literal["stem", "word"]
+Relation = Literal["starts", "ends", "contains", "is"]
+WordPair = tuple[str, str]
+
+TRANSITIVE = "transitively"
+WARNINGS = ("unused", "duplicate", "matches-nothing", "adds-nothing", "foreign-letter")
+
+
+@frozen
+class Shape:
+    subject: Subject
+    relation: Relation
+    texts: tuple[str, ...]
+
+
+@frozen
+class Length:
+    subject: Subject
+    longer: bool
+    than: int
+
+
+@frozen
+class Known:
+    """The vocabulary has this many forms of a pattern, or of the rule itself."""
+
+    count: int
+    pattern: Pattern | None
+
+
+@frozen
+class Taken:
+    """One of these earlier rules linked the word."""
+
+    rules: tuple[str, ...]
+
+
+@frozen
+class Condition:
+    test: Shape | Length | Known | Taken
+    wanted: bool
+    span: Span = field(eq=False)
+
+
+@frozen
+class Template:
+    """A way to recognise a word: its prefix and suffix, or the whole of it as the suffix."""
+
+    prefix: str
+    suffix: str
+    has_stem: bool
+
+
+@frozen
+class Excepted:
+    test: tuple[Template, ...] | Taken
+    span: Span = field(eq=False)
+
+
+@frozen
+class Entry:
+    """`head -> forms`, or forms alone: then any of them may be the matched word."""
+
+    head: Pattern | None
+    forms: Pattern
+    templates: tuple[Template, ...] = field(eq=False)
+
+
+@frozen
+class Example:
+    """An `expect` or `reject` line."""
+
+    expected: bool
+    words: tuple[str, ...]
+    given: tuple[str, ...]
+    span: Span
+
+    def pairs(self, kind: Kind) -> list[WordPair]:
+        if kind == "paradigm" and self.expected:
+            return list(combinations(self.words, 2))
+        return [(self.words[0], other) for other in self.words[1:]]
+
+
+@frozen
+class Rule:
+    """A rule with the lines under it. `repel transitively` is a rule with no entries."""
+
+    kind: Kind
+    name: str
+    span: Span
+    entries: tuple[Entry, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    exceptions: tuple[Excepted, ...] = ()
+    examples: tuple[Example, ...] = ()
+    allowed: frozenset[str] = frozenset()
+
+    @property
+    def repels(self) -> bool:
+        return self.kind == "repel"
+
+    @property
+    def relation(self) -> Literal["attract", "repel"]:
+        return "repel" if self.repels else "attract"
+
+
+@frozen(eq=False)
+class RuleSet:
+    name: str
+    language: str
+    spelling: Spelling
+    rules: tuple[Rule, ...]
+    never: dict[WordPair, Span]
+    text: str = field(repr=False)  # one self-contained file, with includes and lists written in
+    files: tuple[Path, ...]
+    warnings: tuple[Diagnostic, ...]
+    written: tuple[Span, ...] = field(repr=False)  # letters whose script is open to question

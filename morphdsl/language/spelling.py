@@ -1,0 +1,33 @@
+"""The spelling by which rules know a word."""
+
+import unicodedata
+
+from attrs import frozen
+
+# Hyphens, apostrophes and the zero-width joiners may stand inside a stem.
+JOINERS = "-‐'’\u200c\u200d"
+LONGEST_WORD = 100
+
+
+def is_letter(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LM"
+
+
+@frozen
+class Spelling:
+    """NFC and lower case, with a language's own `lowercase` and `alike` tables."""
+
+    lowercase: tuple[tuple[str, str], ...] = ()
+    alike: tuple[tuple[str, str], ...] = ()
+
+    def lower(self, text: str) -> str:
+        return _replace(unicodedata.normalize("NFC", text), self.lowercase).lower()
+
+    def fold(self, text: str) -> str:
+        return _replace(self.lower(text), self.alike)
+
+
+def _replace(text: str, table: tuple[tuple[str, str], ...]) -> str:
+    for old, new in table:
+        text = text.replace(old, new)
+    return text

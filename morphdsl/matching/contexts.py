@@ -1,0 +1,109 @@
+"""Spelling the letters that depend on what stands to their left."""
+
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from morphdsl.arrays import Hashes, Indices, Mask
+from morphdsl.language.patterns import Letter, Piece, Slot, letters_within
+from morphdsl.matching.hashing import POWERS, hash_of
+from morphdsl.matching.strings import Strings, code_points
+from morphdsl.matching.vocabulary import letter_bit
+
+
+@frozen(eq=False)
+class SlotTable:
+    """Each piece of a slot as spelled in each context: one row a context."""
+
+    texts: NDArray[np.object_]
+    spellable: Mask
+    hashes: Hashes
+    scales: Hashes
+    first_bits: NDArray[np.uint32]  # 0 for the empty piece
+    contexts: Indices
+
+
+class Contexts:
+    """Numbers the contexts that occur. A context is the current spelling of every letter."""
+
+    def __init__(self, letters: frozenset[Letter]) -> None:
+        self._letters = list(letters.union(*map(letters_within, letters)))
+        self._contexts = [tuple(letter.otherwise for letter in self._letters)]
+        self._numbers = {self._contexts[0]: 0}
+        self._moves: dict[tuple[int, str], int] = {}
+        self._spelled: dict[tuple[Slot, int], list[tuple[str | None, int]]] = {}
+        self._tables: dict[tuple[Slot, tuple[int, ...]], SlotTable] = {}
+
+    def after_stems(self, contexts: Indices, stems: Strings) -> Indices:
+        """The contexts once these stems have been written."""
+        if not self._letters or not len(stems):
+            return contexts
+        # Stems that agree in these letters leave the same context, so one of them will do.
+        likeness = contexts.astype(np.uint64) << np.uint64(21) | stems.letter_from_edge(0, True)
+        likeness = likeness * POWERS[1] + (stems.lengths == 0)
+        for keys in {tuple(letter.choices) for letter in self._letters if not letter.adjacent}:
+            likeness = likeness * POWERS[1] + stems.find(keys, "last")[0].view(np.uint64)
+        _, samples, kinds = np.unique(likeness, return_index=True, return_inverse=True)
+        after = [self._after(int(contexts[row]), stems.text(row)) for row in samples.tolist()]
+        return np.array(after)[kinds]
+
+    def table(self, slot: Slot, contexts: Indices) -> tuple[SlotTable, Indices]:
+        """The slot's table for these contexts, and the row of the table for each."""
+        occurs = np.bincount(contexts, minlength=1) > 0 if self._letters else np.ones(1, bool)
+        present = tuple(np.flatnonzero(occurs).tolist())
+        if (slot, present) not in self._tables:
+            self._tables[slot, present] = self._tabulate(slot, present)
+        rows: Indices = (np.cumsum(occurs) - 1)[contexts] if self._letters else contexts
+        return self._tables[slot, present], rows
+
+    def _tabulate(self, slot: Slot, contexts: tuple[int, ...]) -> SlotTable:
+        for context in contexts:
+            if (slot, context) not in self._spelled:
+                self._spelled[slot, context] = [self._spell(p, context) for p in slot.pieces]
+        cells = [cell for context in contexts for cell in self._spelled[slot, context]]
+        texts = [text or "" for text, _ in cells]
+        lengths = np.array([len(text) for text in texts], np.int64)
+        first = letter_bit(code_points("".join(text[:1] or " " for text in texts)))
+        columns: tuple[NDArray[Any], ...] = (
+            np.array(texts, object),
+            np.array([text is not None for text, _ in cells], bool),
+            np.array([hash_of(text) for text in texts], np.uint64),
+            POWERS.take(lengths, mode="clip"),
+            first * (lengths > 0),
+            np.array([context for _, context in cells], np.int64),
+        )
+        return SlotTable(*(column.reshape(-1, len(slot.pieces)) for column in columns))
+
+    def _spell(self, piece: Piece | None, context: int) -> tuple[str | None, int]:
+        if piece is None:
+            return None, context
+        text = ""
+        for atom in piece:
+            if isinstance(atom, str):
+                text, context = text + atom, self._after(context, atom)
+                continue
+            chosen = self._contexts[context][self._letters.index(atom)]
+            part, context = self._spell(chosen, context)
+            if part is None:
+                return None, context
+            text += part
+        return text, context
+
+    def _after(self, context: int, text: str) -> int:
+        if (context, text) not in self._moves:
+            current = zip(self._letters, self._contexts[context], strict=True)
+            spellings = tuple(_choose(letter, text, before) for letter, before in current)
+            if spellings not in self._numbers:
+                self._numbers[spellings] = len(self._contexts)
+                self._contexts.append(spellings)
+            self._moves[context, text] = self._numbers[spellings]
+        return self._moves[context, text]
+
+
+def _choose(letter: Letter, text: str, before: Piece | None) -> Piece | None:
+    for character in reversed(text):
+        if character in letter.choices or letter.adjacent:
+            return letter.choices.get(character, letter.otherwise)
+    return before

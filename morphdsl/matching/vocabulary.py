@@ -1,0 +1,214 @@
+"""A list of keys, indexed by spelling."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morphdsl.arrays import Hashes, Indices, Mask, join
+from morphdsl.language.spelling import JOINERS, LONGEST_WORD, Spelling, is_letter
+from morphdsl.matching.hashing import HashIndex, hash_of
+from morphdsl.matching.keys import split_keys
+from morphdsl.matching.strings import Letters, Strings
+
+_FAMILY_SALT = np.uint64(0xD1B54A32D192ED03)
+_CASE_SHAPES = 4
+_EDGE_LETTERS = 3
+_OTHER, _JOINER, _LETTER = range(3)
+
+
+class Vocabulary:
+    """Keys as rules see them. A word is known by its row: its position among the keys.
+
+    Only keys of one *family*, the same case shape and tag, are linked. Keys of one family that
+    are spelled alike are matched through the first of them.
+    """
+
+    def __init__(
+        self,
+        keys: Sequence[str],
+        spelling: Spelling = Spelling(),  # noqa: B008 - frozen
+        key_pattern: str | None = None,
+        tags: Sequence[str] | None = None,
+    ) -> None:
+        self.keys = keys
+        self.spelling = spelling
+        words = keys
+        if key_pattern:
+            words, tags = split_keys(keys, key_pattern)
+        self.words = words
+        text = "\n".join([*words, ""])
+        if text.count("\n") != len(words):
+            text = "\n".join([*("" if "\n" in word else word for word in words), ""])
+        folded = spelling.fold(text)
+        self.strings = Strings.of_lines(folded)
+        self.families = np.zeros(len(keys), np.int64)
+        if folded != text:
+            self.families += np.fromiter(map(_case_shape, words), np.int64, len(keys))
+        if tags is not None:
+            numbers: dict[str, int] = {}
+            tag_numbers = [numbers.setdefault(tag, len(numbers)) for tag in tags]
+            self.families += _CASE_SHAPES * np.array(tag_numbers, np.int64)
+
+        self._sorts = _character_sorts(self.strings.letters)
+        rows = self._rows_of_words()
+        self.hashes = np.zeros(len(keys), np.uint64)
+        self.hashes[rows] = self.strings[rows].hashes()
+        self._index = HashIndex(_salted(self.hashes[rows], self.families[rows]), rows)
+        leading = np.zeros(len(keys), bool)
+        leading[rows] = True
+        leading[self._index.repeats] = False
+        self.rows = np.flatnonzero(leading)
+        self._edges: dict[bool, _EdgeIndex] = {}
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def _rows_of_words(self) -> Indices:
+        lengths = self.strings.lengths
+        is_word = (lengths > 0) & (lengths <= LONGEST_WORD)
+        if (self._sorts == _OTHER).any():
+            others = np.flatnonzero((self._sorts == _OTHER)[self.strings.letters])
+            is_word[np.searchsorted(self.strings.end, others)] = False
+        return np.flatnonzero(is_word)
+
+    def find(self, hashes: Hashes, families: Indices) -> tuple[Indices, Indices]:
+        """Which of these spellings are words of these families, and their rows."""
+        return self._index.find(_salted(hashes, families))
+
+    def spelled(self, texts: Sequence[str]) -> tuple[Indices, Indices]:
+        """Every word, in any family, with one of these folded spellings: which one, and its row."""
+        wanted = np.array([hash_of(text) for text in texts], np.uint64)
+        families = self._families_in_use
+        if len(wanted) * len(families) <= len(self.rows):
+            found, rows = self.find(wanted.repeat(len(families)), np.tile(families, len(wanted)))
+            return found // max(len(families), 1), rows
+        index = HashIndex(wanted, np.arange(len(wanted)))
+        found, first = index.find(self.hashes[self.rows])
+        which, hit = join(index.find(wanted)[1], first)
+        return which, self.rows[found[hit]]
+
+    def locate(self, pairs: Sequence[tuple[str, str]]) -> tuple[Indices, Indices, Indices]:
+        """Pairs of folded spellings within each family: which pair, and its two rows."""
+        which, left = self.spelled([word for word, _ in pairs])
+        partners = np.array([hash_of(word) for _, word in pairs], np.uint64)
+        found, right = self.find(partners[which], self.families[left])
+        return which[found], left[found], right
+
+    def leader(self, row: int) -> int:
+        """The row through which this one is matched."""
+        return int(np.r_[self._index.repeated[self._index.repeats == row], row][0])
+
+    def with_variants(self, rows: Indices) -> tuple[Indices, Indices]:
+        """These rows and the keys spelled like them: the position in `rows`, and the row."""
+        positions = np.arange(len(rows))
+        if not len(self._index.repeats):
+            return positions, rows
+        which, repeat = join(rows, self._index.repeated)
+        return np.r_[positions, which], np.r_[rows, self._index.repeats[repeat]]
+
+    def with_affixes(self, prefix: str, suffix: str) -> Indices:
+        """The words that have both, with a well-formed stem between them."""
+        at_end = len(suffix) >= len(prefix)
+        if at_end not in self._edges:
+            self._edges[at_end] = _EdgeIndex(self.strings, self.rows, at_end)
+        rows = self._edges[at_end].near(suffix if at_end else prefix)
+        words = self.strings[rows]
+        stems = Strings(words.letters, words.start + len(prefix), words.end - len(suffix))
+        fits = stems.lengths > 0
+        for side, affix in ((True, suffix[::-1]), (False, prefix)):
+            for distance, letter in enumerate(affix):
+                fits &= words.letter_from_edge(distance, side) == ord(letter)
+            if self._has_joiners:
+                fits &= self._sorts.take(stems.letter_from_edge(0, side)) == _LETTER
+        return rows[fits]
+
+    def next_letters(self, hashes: Hashes) -> NDArray[np.uint32]:
+        """For each spelling, the `letter_bit`s of the letters that may follow it in some word.
+
+        Bits may be set in error but are never missing, so they only save needless lookups.
+        """
+        table = self._continuations
+        return table.take(_top_bits(hashes, len(table)))
+
+    @cached_property
+    def _continuations(self) -> NDArray[np.uint32]:
+        table = np.zeros(2 ** (len(self.rows).bit_length() + 1), np.uint32)
+
+        def note(prefixes: Hashes, letters: Letters) -> None:
+            places, bits = _top_bits(prefixes, len(table)), letter_bit(letters)
+            # Of two writes to one place only one lands, so repeat those that were lost.
+            while len(lost := np.flatnonzero(table.take(places) & bits == 0)):
+                places, bits = places[lost], bits[lost]
+                table[places] |= bits
+
+        self.strings[self.rows].hashes(note)
+        return table
+
+    @cached_property
+    def _families_in_use(self) -> Indices:
+        return np.flatnonzero(np.bincount(self.families))
+
+    @cached_property
+    def _has_joiners(self) -> bool:
+        return any(self._sorts[ord(sign)] == _JOINER for sign in JOINERS)
+
+    def mask(self, rows: Indices) -> Mask:
+        mask = np.zeros(len(self), bool)
+        mask[rows] = True
+        return mask
+
+
+def letter_bit(letters: Letters) -> NDArray[np.uint32]:
+    return np.uint32(1) << (letters & np.uint32(31))
+
+
+def _top_bits(hashes: Hashes, size: int) -> Indices:
+    return (hashes >> np.uint64(65 - size.bit_length())).view(np.int64)
+
+
+def _salted(hashes: Hashes, families: Indices) -> Hashes:
+    return hashes + families.view(np.uint64) * _FAMILY_SALT
+
+
+def _case_shape(word: str) -> int:
+    if word.islower() or word == word.lower():
+        return 0
+    if word[1:] == word[1:].lower():
+        return 1
+    return 2 if word.isupper() else 3
+
+
+def _character_sorts(letters: Letters) -> NDArray[np.uint8]:
+    """What each code point is. Those that do not occur count as letters."""
+    occurs = np.zeros(max(int(letters.max(initial=0)), ord(max(JOINERS))) + 1, bool)
+    occurs[letters] = True
+    sorts = np.full(len(occurs), _LETTER, np.uint8)
+    for code in np.flatnonzero(occurs).tolist():
+        if not is_letter(chr(code)):
+            sorts[code] = _JOINER if chr(code) in JOINERS + "\n" else _OTHER
+    return sorts
+
+
+class _EdgeIndex:
+    """Rows in order of the low bytes of their last, or first, few letters."""
+
+    def __init__(self, strings: Strings, rows: Indices, at_end: bool) -> None:
+        self._at_end = at_end
+        self._all = rows
+        words, keys = strings[rows], np.zeros(len(rows), np.int64)
+        for distance in range(_EDGE_LETTERS):
+            keys <<= 8
+            keys |= words.letter_from_edge(distance, at_end).astype(np.uint8)
+        self._entries = np.sort(keys << 32 | rows)
+
+    def near(self, affix: str) -> Indices:
+        """Every row that has the affix, among a few that do not."""
+        if not affix:
+            return self._all
+        edge = (affix[::-1] if self._at_end else affix)[:_EDGE_LETTERS]
+        key = int.from_bytes(bytes(ord(letter) % 256 for letter in edge))
+        shift = 32 + 8 * (_EDGE_LETTERS - len(edge))
+        first, last = self._entries.searchsorted([key << shift, key + 1 << shift])
+        return self._entries[first:last] & 2**32 - 1

@@ -1,0 +1,1 @@
+"""Tools that show a linguist what rules do."""

@@ -1,0 +1,126 @@
+"""Tests and warnings for a rule file."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from attrs import evolve, frozen
+
+from morphdsl.arrays import Indices, among, distinct
+from morphdsl.constraints.compiler import rule_links
+from morphdsl.constraints.links import Groups, Pairs
+from morphdsl.constraints.model import Attraction
+from morphdsl.errors import MorphError
+from morphdsl.files.frequency import load_word_list
+from morphdsl.language.checker import load_rules
+from morphdsl.language.diagnostics import MOST_SHOWN, Diagnostic, RuleError, in_file_order, warning
+from morphdsl.language.model import Rule, RuleSet, Taken
+from morphdsl.matching.matcher import Matcher
+from morphdsl.matching.vocabulary import Vocabulary
+from morphdsl.workbench.examples import failed_examples
+from morphdsl.workbench.scripts import foreign_letters
+
+_SAMPLED_WORDS = 20
+
+
+@frozen
+class CheckResult:
+    tests: int
+    diagnostics: list[Diagnostic]
+    skipped: str | None = None  # why the rules were not tried on a vocabulary
+
+    def as_json(self, name: str) -> dict[str, object]:
+        found = [diagnostic.as_json() for diagnostic in self.diagnostics]
+        return {"file": name, "tests": self.tests, "skipped": self.skipped, "diagnostics": found}
+
+    def count(self, severity: str) -> int:
+        return sum(found.severity == severity for found in self.diagnostics)
+
+    def passes(self, strict: bool = False) -> bool:
+        return not (self.diagnostics if strict else self.count("error"))
+
+
+def check_file(
+    name: str | Path, vocab: Path | None = None, *, key_pattern: str | None = None
+) -> CheckResult:
+    """Check a rule file on a vocabulary file, or on wordfreq's list if there is one."""
+    try:
+        rules = load_rules(name)
+    except RuleError as error:
+        return CheckResult(0, error.diagnostics[:MOST_SHOWN])
+    try:
+        keys = load_word_list(rules.language, vocab).words
+    except MorphError as error:
+        if vocab:
+            raise
+        return evolve(check_rules(rules), skipped=f"not tried on a vocabulary: {error}")
+    return check_rules(rules, keys, key_pattern=key_pattern)
+
+
+def check_rules(
+    rules: RuleSet, keys: Sequence[str] | None = None, *, key_pattern: str | None = None
+) -> CheckResult:
+    """Run the tests and look for slips. Without keys, the rules' yield is not examined."""
+    found = [*failed_examples(rules), *spelling_warnings(rules, keys or [])]
+    duplicates = dict(_duplicates(rules))
+    idle = list(duplicates.items())
+    if keys is not None:
+        matcher = Matcher(rules, Vocabulary(keys, rules.spelling, key_pattern))
+        idle += [(name, said) for name, said in _idle_rules(matcher) if name not in duplicates]
+    allowed = {rule.name: rule.allowed for rule in rules.rules}
+    found += [said for name, said in idle if said.code not in allowed[name]]
+    return CheckResult(sum(len(rule.examples) for rule in rules.rules), in_file_order(found))
+
+
+def spelling_warnings(rules: RuleSet, keys: Sequence[str]) -> list[Diagnostic]:
+    """The warnings that need no matching."""
+    return in_file_order([*rules.warnings, *foreign_letters(rules, keys)])
+
+
+def _duplicates(rules: RuleSet) -> Iterator[tuple[str, Diagnostic]]:
+    seen: dict[object, Rule] = {}
+    for rule in rules.rules:
+        body = (rule.kind, rule.entries, frozenset(rule.conditions), frozenset(rule.exceptions))
+        if (first := seen.setdefault(body, rule)) is not rule:
+            message = f"rule `{rule.name}` is the same as `{first.name}` at {first.span}"
+            yield rule.name, warning("duplicate", rule.span, message, "remove one of them")
+
+
+def _idle_rules(matcher: Matcher) -> Iterator[tuple[str, Diagnostic]]:
+    rules = [rule for rule in matcher.rules.rules if rule.entries]
+    links = {rule.name: rule_links(matcher, rule) for rule in rules}
+    tests: list[object] = [clause.test for rule in rules for clause in rule.conditions]
+    tests += [clause.test for rule in rules for clause in rule.exceptions]
+    evidence = {name for test in tests if isinstance(test, Taken) for name in test.rules}
+    for rule in reversed(rules):  # of two rules that cover each other, the later is reported
+        own = links[rule.name]
+        rows = np.r_[own.links.left, own.paradigms.members]
+        rivals = [
+            links[other.name]
+            for other in rules
+            if other is not rule and other.repels == rule.repels and other.name in links
+        ]
+        if not len(rows):
+            message = f"rule `{rule.name}` matches nothing in the vocabulary"
+            fix = (
+                "check its spelling and its conditions; `morphdsl explain` shows what stops a pair"
+            )
+            yield rule.name, warning("matches-nothing", rule.span, message, fix)
+        elif rule.name not in evidence and _covered(own, rows, rivals):
+            del links[rule.name]
+            message = f"rule `{rule.name}` adds nothing: other rules make all of its pairs"
+            fix = "remove it, or keep it with `allow adds-nothing`"
+            yield rule.name, warning("adds-nothing", rule.span, message, fix)
+
+
+def _covered(own: Attraction, rows: Indices, rivals: list[Attraction]) -> bool:
+    others = Attraction(
+        Pairs.joined(rival.links for rival in rivals),
+        Groups.joined(rival.paradigms for rival in rivals),
+    )
+    # A few words nearly always show a pair of the rule's own, and save listing the rest.
+    for words in (rows[:: max(1, len(rows) // _SAMPLED_WORDS)], rows):
+        mine, theirs = (links.partners(distinct(words)) for links in (own, others))
+        if not among(mine.left << 32 | mine.right, np.sort(theirs.left << 32 | theirs.right)).all():
+            return False
+    return True

@@ -1,0 +1,34 @@
+"""The pairs that an edit gains and loses."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from morphdsl.constraints.compiler import compile_rules
+from morphdsl.constraints.model import Constraints
+from morphdsl.constraints.summary import Yield, yields
+from morphdsl.language.model import RuleSet
+
+
+@frozen
+class Difference:
+    gained: list[Yield]  # by the new file's rules
+    lost: list[Yield]  # by the old file's
+
+
+def diff_rules(
+    old: RuleSet,
+    new: RuleSet,
+    keys: Sequence[str],
+    *,
+    key_pattern: str | None = None,
+    examples: int = 5,
+) -> Difference:
+    before, after = (compile_rules(rules, keys, key_pattern=key_pattern) for rules in (old, new))
+
+    def only_in(one: Constraints, other: Constraints) -> list[Yield]:
+        attract, repel = one.attract.without(other.attract), one.repel.without(other.repel)
+        own = Constraints(one.keys, one.origins, one.attraction, repel)
+        return [entry for entry in yields(own, attract, examples) if entry.pairs]
+
+    return Difference(only_in(after, before), only_in(before, after))

@@ -1,0 +1,136 @@
+"""Precision and recall of attract pairs against a gold lexicon."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from os.path import commonprefix
+
+import numpy as np
+from attrs import frozen
+
+from morphdsl.constraints.compiler import resolve
+from morphdsl.errors import MorphError
+from morphdsl.files.gold import Inflection
+from morphdsl.language.model import RuleSet, WordPair
+from morphdsl.matching.matcher import Matcher
+from morphdsl.matching.vocabulary import Vocabulary
+from morphdsl.stemming import snowball_stems
+
+
+@frozen
+class Accuracy:
+    name: str
+    pairs: int  # those with both words in the gold file
+    precision: float | None
+    recall: float
+    f1: float
+
+
+@frozen
+class Change:
+    """Pairs that differ in the same way."""
+
+    change: str
+    count: int
+    examples: list[WordPair]
+    rule: str | None = None
+
+
+@frozen
+class Score:
+    gold_pairs: int
+    overall: Accuracy
+    snowball: Accuracy | None
+    rules: list[Accuracy]
+    wrong: list[Change]
+    missing: list[Change]
+
+
+def score_rules(
+    rules: RuleSet,
+    gold: Iterable[Inflection],
+    keys: Sequence[str],
+    *,
+    key_pattern: str | None = None,
+    most: int = 10,
+) -> Score:
+    """Precision counts pairs that share a lemma; recall counts (lemma, form) pairs."""
+    vocabulary = Vocabulary(keys, rules.spelling, key_pattern)
+    lower = rules.spelling.lower
+    lemmas: dict[str, set[str]] = defaultdict(set)
+    for entry in gold:
+        lemmas[lower(entry.form)].add(lower(entry.lemma))
+        lemmas[lower(entry.lemma)].add(lower(entry.lemma))
+    spellings = [lower(word) for word in vocabulary.words]
+    in_gold = np.array([word in lemmas for word in spellings], bool)
+    known = {spellings[row] for row in np.flatnonzero(in_gold).tolist()}
+    wanted = [(lemma, form) for form in known for lemma in lemmas[form] & known if lemma != form]
+    if not wanted:
+        raise MorphError(
+            "the vocabulary has no form of the gold file together with its lemma; "
+            f"is the file in the language `{rules.language}`?"
+        )
+
+    constraints = resolve(Matcher(rules, vocabulary))
+    linked = constraints.attraction.among(in_gold).without(constraints.barred)
+    by_rule: dict[str, set[WordPair]] = {r.name: set() for r in rules.rules if not r.repels}
+    for left, right, rule in zip(linked.left, linked.right, linked.rule, strict=True):
+        if spellings[left] != spellings[right]:
+            by_rule[rules.rules[rule].name].add(_ordered(spellings[left], spellings[right]))
+
+    def accuracy(name: str, pairs: set[WordPair]) -> Accuracy:
+        right = sum(not lemmas[a].isdisjoint(lemmas[b]) for a, b in pairs)
+        precision = right / len(pairs) if pairs else None
+        recall = sum(_ordered(*pair) in pairs for pair in wanted) / len(wanted)
+        f1 = 2 * precision * recall / (precision + recall) if precision else 0.0
+        return Accuracy(name, len(pairs), precision, recall, f1)
+
+    every = set().union(*by_rule.values())
+    stemmed = _same_stem(sorted(known), rules.language)
+    wrong = (
+        (name, (a, b) if len(a) <= len(b) else (b, a))
+        for name, pairs in by_rule.items()
+        for a, b in pairs
+        if lemmas[a].isdisjoint(lemmas[b])
+    )
+    return Score(
+        len(wanted),
+        accuracy("all rules", every),
+        None if stemmed is None else accuracy("Snowball stemmer", stemmed),
+        [accuracy(name, pairs) for name, pairs in by_rule.items()],
+        _commonest(wrong, most),
+        _commonest(((None, pair) for pair in wanted if _ordered(*pair) not in every), most),
+    )
+
+
+def ending_change(old: str, new: str) -> str:
+    """The smallest rule that turns one word into the other."""
+    if new.endswith(old) and not new.startswith(old):
+        return f"~ -> {new.removesuffix(old)}~"
+    shared = len(commonprefix([old, new]))  # noqa: RUF071 - words, not paths
+    return f"~{old[shared:]} -> ~{new[shared:]}" if shared else f"{old} -> {new}"
+
+
+def _ordered(left: str, right: str) -> WordPair:
+    return (left, right) if left < right else (right, left)
+
+
+def _same_stem(words: list[str], language: str) -> set[WordPair] | None:
+    stems = snowball_stems(words, language)
+    if stems is None:
+        return None
+    groups = defaultdict(list)
+    for word, stem in zip(words, stems, strict=True):
+        groups[stem].append(word)
+    return {pair for group in groups.values() for pair in combinations(group, 2)}
+
+
+def _commonest(pairs: Iterable[tuple[str | None, WordPair]], most: int) -> list[Change]:
+    groups: dict[tuple[str | None, str], list[WordPair]] = defaultdict(list)
+    for rule, pair in sorted(pairs, key=lambda item: item[1]):
+        groups[rule, ending_change(*pair)].append(pair)
+    sizes = Counter({key: len(group) for key, group in groups.items()})
+    return [
+        Change(change, count, groups[rule, change][:: -(-count // 3)], rule)
+        for (rule, change), count in sizes.most_common(most)
+    ]

@@ -1,0 +1,1 @@
+"""The bundled rules, installed as `morphdsl.rulesets`."""
