@@ -2,9 +2,11 @@
 
 import io
 import json
+import os
 import re
 import signal
 import sys
+import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -49,6 +51,8 @@ class Commands(click.Group):
             note("error: not enough memory; nothing was overwritten")
         except KeyboardInterrupt:
             note("interrupted; any earlier output is unchanged")
+            if threading.active_count() > 1:
+                os._exit(1)  # without waiting for a thread that may be compiling a kernel
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -39,6 +39,11 @@ def compile_rules(
 def refuse_if_empty(constraints: Constraints, source: str, target: str, language: str) -> None:
     attraction = constraints.attraction
     if not (len(attraction.links) or len(attraction.paradigms.sizes) or len(constraints.repel)):
+        if vetted := len(constraints.dropped.get(UNRELATED, ())):
+            raise MorphError(
+                f"{source} makes {vetted:,} repel pairs in {target}, and all were dropped as "
+                f"{UNRELATED}; to keep them, add --no-vet"
+            )
         hint = key_pattern_hint(constraints.keys, language) or "Are they in the same language?"
         raise MorphError(
             f"{source} matches nothing: it links no two of the {len(constraints.keys):,} "

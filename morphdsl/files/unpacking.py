@@ -57,7 +57,7 @@ def open_binary(path: Path) -> io.BufferedReader:
 
 
 @contextmanager
-def unpacking(name: str, packed: io.BufferedReader) -> Iterator[BinaryIO]:
+def unpacking(name: str, packed: "io.BufferedReader[Any]") -> Iterator[BinaryIO]:
     start = packed.peek(6)
     kind = next((kind for kind, magic in COMPRESSIONS.items() if start.startswith(magic)), None)
     if kind is None:

@@ -55,7 +55,9 @@ class Contexts:
         present = tuple(np.flatnonzero(occurs).tolist())
         if (slot, present) not in self._tables:
             self._tables[slot, present] = self._tabulate(slot, present)
-        rows: Indices = (np.cumsum(occurs) - 1)[contexts] if self._letters else contexts
+        rows: Indices = (
+            (np.cumsum(occurs, dtype=np.int64) - 1)[contexts] if self._letters else contexts
+        )
         return self._tables[slot, present], rows
 
     def _tabulate(self, slot: Slot, contexts: tuple[int, ...]) -> SlotTable:

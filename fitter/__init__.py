@@ -1,0 +1,50 @@
+"""Fit word vectors to morphological constraints, and measure the result."""
+
+from typing import TYPE_CHECKING
+
+from morphdsl.facade import lazy_attributes
+
+if TYPE_CHECKING:
+    from fitter.constraining import constrain
+    from fitter.evaluation.neighbours import neighbours
+    from fitter.evaluation.similarity import evaluate
+    from fitter.fitting.fit import Fit, fit
+    from fitter.fitting.settings import Settings
+    from fitter.formats.reading import load_vectors
+    from fitter.formats.writing import save_vectors
+    from fitter.running.options import RunOptions
+    from fitter.running.run import run
+    from fitter.sample import sample_path
+    from fitter.vectors import Vectors
+else:
+    __getattr__ = lazy_attributes(
+        __name__,
+        {
+            "constraining": "constrain",
+            "evaluation.neighbours": "neighbours",
+            "evaluation.similarity": "evaluate",
+            "fitting.fit": "Fit fit",
+            "fitting.settings": "Settings",
+            "formats.reading": "load_vectors",
+            "formats.writing": "save_vectors",
+            "running.options": "RunOptions",
+            "running.run": "run",
+            "sample": "sample_path",
+            "vectors": "Vectors",
+        },
+    )
+
+__all__ = [
+    "Fit",
+    "RunOptions",
+    "Settings",
+    "Vectors",
+    "constrain",
+    "evaluate",
+    "fit",
+    "load_vectors",
+    "neighbours",
+    "run",
+    "sample_path",
+    "save_vectors",
+]

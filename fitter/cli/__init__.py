@@ -1,0 +1,35 @@
+"""The `fitter` command. Each subcommand imports its library when it runs, to start quickly."""
+
+import logging
+
+import click
+
+from fitter.cli import files, measuring, running
+from morphdsl.cli.console import Commands, note
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="morphdsl")
+def main() -> None:
+    """Fit word vectors to morphological rules, and measure the result.
+
+    VECTORS is word2vec text or binary, GloVe or fastText, plain or compressed, or a spaCy pipeline.
+    """
+    logger = logging.getLogger("fitter")
+    logger.setLevel(logging.INFO)
+    logger.handlers = [_Notes()]
+
+
+for command in (
+    running.run,
+    measuring.eval_,
+    measuring.neighbours,
+    files.convert,
+    files.words,
+):
+    main.add_command(command)

@@ -1,0 +1,71 @@
+"""What several `fitter` commands share: reading vectors, and showing progress."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fitter.progress import Progress, silent
+from morphdsl.cli.console import PATH, note
+
+if TYPE_CHECKING:
+    from fitter.vectors import Vectors
+
+vectors_argument = click.argument("path", metavar="VECTORS", type=PATH)
+skip_unwritable_option = click.option(
+    "--skip-unwritable", is_flag=True, help="Leave out keys that the output format cannot hold."
+)
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    limit = click.option(
+        "--limit", type=click.IntRange(1), metavar="N", help="Read only the first N vectors."
+    )
+    file_format = click.option(
+        "--format",
+        type=click.Choice(["auto", "gensim"]),
+        default="auto",
+        help="gensim's own files are pickles, which can run code, so they must be asked for.",
+    )
+    return limit(file_format(command))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal; elsewhere, nothing."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.TextColumn("{task.description}"), progress.BarColumn())
+    console = Console(stderr=True)
+    with progress.Progress(
+        *columns, progress.TaskProgressColumn(), console=console, transient=True
+    ) as bar:
+        tasks: dict[str, progress.TaskID] = {}
+
+        def show(stage: str, done: float | None) -> None:
+            if stage not in tasks:
+                for earlier in tasks.values():
+                    bar.remove_task(earlier)
+                tasks.clear()
+                tasks[stage] = bar.add_task(stage, total=None)
+            if done is not None:
+                bar.update(tasks[stage], total=1, completed=done)
+
+        yield show
+
+
+def read(path: Path, **reading: Any) -> "Vectors":
+    from fitter.formats.reading import load_vectors
+
+    with progress_bar() as progress:
+        vectors = load_vectors(path, progress=progress, **reading)
+    for text in vectors.notes:
+        note(f"{path}: {text}")
+    return vectors

@@ -1,0 +1,63 @@
+"""`convert` and `words`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fitter.cli.common import (
+    progress_bar,
+    read,
+    reading_options,
+    skip_unwritable_option,
+    vectors_argument,
+)
+from morphdsl.cli.console import PATH, counted, force_option, json_option, note, print_json, say
+
+
+@click.command()
+@click.argument("source", metavar="IN", type=PATH)
+@click.argument("target", metavar="OUT", type=PATH)
+@reading_options
+@skip_unwritable_option
+@force_option
+@json_option
+def convert(
+    source: Path, target: Path, skip_unwritable: bool, force: bool, as_json: bool, **reading: Any
+) -> None:
+    """Rewrite vectors as .vec, .txt, .bin or .tsv, optionally with .gz, .bz2, .xz or .zst."""
+    from fitter.formats.reading import load_vectors
+    from fitter.formats.writing import check_target, make_writable, save_vectors
+
+    check_target(target, [source], force=force)
+    with progress_bar() as progress:
+        vectors = load_vectors(source, progress=progress, **reading)
+        vectors = make_writable(vectors, target, skip=skip_unwritable)
+        save_vectors(vectors, target, progress=progress)
+    for text in vectors.notes:
+        note(f"{source}: {text}")
+    if as_json:
+        sizes = {"words": len(vectors), "dimensions": vectors.dimensions}
+        print_json({**sizes, "output": target, "notes": vectors.notes})
+    else:
+        say(
+            f"Wrote {counted(len(vectors), 'word')} of {vectors.dimensions} dimensions to {target}."
+        )
+
+
+@click.command()
+@vectors_argument
+@reading_options
+@json_option
+def words(path: Path, as_json: bool, **reading: Any) -> None:
+    """List the keys, one a line, byte for byte."""
+    from morphdsl.files.text import to_bytes
+
+    keys = read(path, **reading).words
+    if as_json:
+        print_json(keys)
+        return
+    lines = [key for key in keys if "\n" not in key]
+    if len(lines) < len(keys):
+        note(f"left out {counted(len(keys) - len(lines), 'key')} with a line end; --json has all")
+    click.echo(to_bytes("\n".join(lines)))

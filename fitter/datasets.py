@@ -1,0 +1,74 @@
+"""Public datasets by name. This is the only module that touches the network."""
+
+import os
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from attrs import frozen
+
+from morphdsl.errors import MorphError, did_you_mean
+
+_HOST = "https://raw.githubusercontent.com/"
+
+
+@frozen
+class Dataset:
+    """A row of datasets.tsv."""
+
+    name: str
+    local: str  # under $MORPH_DATA
+    source: str  # repository, commit and path
+    sha256: str
+
+    def on_disk(self) -> Path | None:
+        if root := os.environ.get("MORPH_DATA"):
+            for local in (self.local, self.local.removesuffix(".xz")):
+                if (path := Path(root).expanduser() / local).is_file():
+                    return path
+        return None
+
+    def cached(self) -> Path:
+        import pooch
+
+        return Path(pooch.os_cache("morphdsl")) / self.local.removesuffix(".xz")
+
+    def download(self) -> Path:
+        import pooch
+
+        url, path = _HOST + self.source, self.cached()
+        try:
+            pooch.retrieve(url, f"sha256:{self.sha256}", path.name, path.parent)
+        except (OSError, ValueError) as error:
+            raise MorphError(
+                f"{self.name}: cannot be downloaded from {url} ({type(error).__name__}). Without "
+                f"a network, save it as {self.local} under a folder, and set MORPH_DATA to that."
+            ) from error
+        return path
+
+
+@cache
+def known_datasets() -> dict[str, Dataset]:
+    lines = files("fitter").joinpath("datasets.tsv").read_text(encoding="utf-8").splitlines()
+    return {dataset.name: dataset for dataset in (Dataset(*line.split("\t")) for line in lines)}
+
+
+def find_dataset(name: str | Path) -> Path:
+    """The file of that name, or the named dataset: under $MORPH_DATA, or else downloaded once."""
+    if Path(name).exists():
+        return Path(name)
+    if dataset := known_datasets().get(str(name).lower()):
+        return dataset.on_disk() or dataset.download()
+    hint = did_you_mean(str(name), known_datasets()) or "names look like simlex-ru or ud-de-test"
+    raise MorphError(f"{name}: is neither a file nor a known dataset; {hint}")
+
+
+def ratings_at_hand(language: str) -> list[str]:
+    """The language's rating sets that need no download."""
+    return [
+        name
+        for name, dataset in known_datasets().items()
+        if dataset.local.startswith("similarity/")
+        and name.endswith(f"-{language}")
+        and (dataset.on_disk() or dataset.cached().is_file())
+    ]

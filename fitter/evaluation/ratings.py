@@ -1,0 +1,73 @@
+"""Word pairs with human ratings."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from attrs import field, frozen
+
+from fitter.datasets import find_dataset, known_datasets
+from fitter.evaluation.lookup import find_rows
+from morphdsl.constraints.model import Constraints
+from morphdsl.errors import MorphError
+from morphdsl.files.tables import number_in, read_rows
+
+_MOST_HEADING_ROWS = 12
+
+
+@frozen
+class Ratings:
+    name: str
+    pairs: list[tuple[str, str, float]] = field(repr=False)
+    language: str | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return list(dict.fromkeys(word for pair in self.pairs for word in pair[:2]))
+
+    def rows_in(self, keys: Sequence[str], key_pattern: str | None = None) -> dict[str, int]:
+        # A file that is all in lower case says nothing of case: its `haus` means Haus.
+        words = self.words
+        has_case = any(word != word.lower() for word in words)
+        return find_rows(keys, words, key_pattern=key_pattern, exact_first=has_case)
+
+
+def load_ratings(name: str | Path) -> Ratings:
+    """Read a file, or a dataset such as `simlex-ru`: two words, then the first number."""
+    path = find_dataset(name)
+    pairs: list[tuple[str, str, float]] = []
+    for index, (line, fields) in enumerate(read_rows(path, columns=3)):
+        scores = (score for score in map(number_in, fields[2:]) if score is not None)
+        score = next(scores, None)
+        is_heading = re.fullmatch(r"word ?1 word ?2.*", " ".join(fields), re.IGNORECASE)
+        if score is not None and not is_heading:
+            pairs.append((fields[0], fields[1], score))
+        elif pairs or index >= _MOST_HEADING_ROWS:
+            raise MorphError(
+                f"{path}: line {line} is not two words and a number ({' '.join(fields)[:60]}); "
+                "correct or remove it"
+            )
+    if not pairs:
+        raise MorphError(f"{path}: holds no ratings; each line needs two words and a number")
+    return Ratings(str(name), pairs, str(name).split("-")[1] if name in known_datasets() else None)
+
+
+def widen(ratings: Ratings, constraints: Constraints, key_pattern: str | None = None) -> Ratings:
+    """Morph-SimLex: each pair again with either word replaced by each of its attract partners."""
+    keys, rows = constraints.keys, ratings.rows_in(constraints.keys, key_pattern)
+    partners: dict[int, list[int]] = {row: [] for row in rows.values()}
+    links = constraints.attract_partners(np.array(list(partners), np.int64))
+    for row, partner in zip(links.left.tolist(), links.right.tolist(), strict=True):
+        partners[row].append(partner)
+    widened: dict[tuple[str, str], float] = {}
+    for left, right, score in ratings.pairs:
+        if left in rows and right in rows:
+            one, other = rows[left], rows[right]
+            forms = [(one, other), *((form, other) for form in partners[one])]
+            forms += [(one, form) for form in partners[other]]
+            for a, b in forms:
+                if a != b:
+                    widened.setdefault((keys[a], keys[b]), score)
+    pairs = [(*pair, score) for pair, score in widened.items()]
+    return Ratings(f"morph-{ratings.name}", pairs, ratings.language)

@@ -1,0 +1,130 @@
+"""Agreement between cosines and human ratings."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from attrs import field, frozen
+from numpy.typing import NDArray
+
+from fitter.evaluation.ratings import Ratings, load_ratings
+from fitter.parallel import blocks
+from fitter.vectors import Floats, Vectors, unit
+from morphdsl.arrays import Mask
+
+Doubles = NDArray[np.float64]
+# Vectors for words that have none; a zero row means that it has no guess either.
+Guesser = Callable[[Sequence[str]], Floats]
+
+RESAMPLES = 1000
+_PAIRS_AT_ONCE = 2**14
+_BANDS = {
+    "rare (Zipf < 3)": (-np.inf, 3),
+    "middle (3 to 4)": (3, 4),
+    "common (4 and up)": (4, np.inf),
+}
+
+
+@frozen
+class Comparison:
+    """Both spaces on the pairs that both know, with a 95% paired bootstrap interval."""
+
+    rho: float | None
+    difference: float | None
+    interval: tuple[float, float] | None
+
+
+@frozen
+class Evaluation:
+    dataset: str
+    rho: float | None  # None if there are too few pairs to rank
+    covered: int
+    pairs: int
+    against: Comparison | None = None
+    bands: list["Evaluation"] = field(factory=list)
+
+
+def evaluate(
+    vectors: Vectors,
+    ratings: Ratings | str | Path,
+    *,
+    against: Vectors | None = None,
+    frequencies: Sequence[float] | Doubles | None = None,
+    key_pattern: str | None = None,
+    guess: Guesser | None = None,
+) -> Evaluation:
+    """Spearman's ρ over the pairs whose words are known.
+
+    With the Zipf frequency of each of `ratings.words`, also by the band of a pair's rarer word.
+    """
+    if not isinstance(ratings, Ratings):
+        ratings = load_ratings(ratings)
+    human = np.array([score for _, _, score in ratings.pairs])
+    cosines = [rated_cosines(vectors, ratings, key_pattern, guess)]
+    if against is not None:
+        cosines.append(rated_cosines(against, ratings, key_pattern))
+
+    def on(name: str, chosen: Mask, bands: list[Evaluation]) -> Evaluation:
+        known = chosen & ~np.isnan(cosines).any(axis=0)
+        gold, own, *others = (values[known] for values in (human, *cosines))
+        comparison = compare(gold, own, others[0]) if others else None
+        rho = _plain(spearman(gold, own))
+        return Evaluation(name, rho, int(known.sum()), int(chosen.sum()), comparison, bands)
+
+    bands = []
+    if frequencies is not None:
+        zipf = dict(zip(ratings.words, frequencies, strict=True))
+        rarer = np.array([min(zipf[left], zipf[right]) for left, right, _ in ratings.pairs])
+        bands = [
+            on(name, (low <= rarer) & (rarer < high), []) for name, (low, high) in _BANDS.items()
+        ]
+    return on(ratings.name, np.ones(len(human), bool), bands)
+
+
+def rated_cosines(
+    vectors: Vectors, ratings: Ratings, key_pattern: str | None = None, guess: Guesser | None = None
+) -> Doubles:
+    """The cosine of each pair, or NaN where a word has no vector."""
+    words, rows = ratings.words, ratings.rows_in(vectors.words, key_pattern)
+    units = vectors.unit_rows(np.array([rows.get(word, 0) for word in words], np.int64))
+    unknown = [at for at, word in enumerate(words) if word not in rows]
+    units[unknown] = np.nan
+    if guess is not None and unknown:
+        guessed = unit(guess([words[at] for at in unknown]))
+        units[unknown] = np.where(guessed.any(axis=1, keepdims=True), guessed, np.nan)
+    place = {word: at for at, word in enumerate(words)}
+    places = np.array([(place[a], place[b]) for a, b, _ in ratings.pairs], np.int64).reshape(-1, 2)
+    cosines = np.empty(len(places))
+    for part in blocks(len(places), _PAIRS_AT_ONCE):
+        cosines[part] = np.einsum("ij,ij->i", *units[places[part].T])
+    return cosines.round(6)  # so that equal vectors tie
+
+
+def spearman(left: Doubles, right: Doubles) -> Doubles:
+    """Along the last axis; NaN if either side is constant."""
+    from scipy.stats import rankdata
+
+    if left.shape[-1] < 2:
+        return np.full(left.shape[:-1], np.nan)
+    x, y = (rankdata(side, axis=-1) - (side.shape[-1] + 1) / 2 for side in (left, right))
+    with np.errstate(invalid="ignore"):
+        rho: Doubles = (x * y).sum(-1) / np.sqrt((x * x).sum(-1) * (y * y).sum(-1))
+    return rho
+
+
+def compare(human: Doubles, own: Doubles, other: Doubles) -> Comparison:
+    difference = _plain(spearman(human, own) - spearman(human, other))
+    if difference is None:
+        return Comparison(_plain(spearman(human, other)), None, None)
+    random, differences = np.random.default_rng(0), []
+    for part in blocks(RESAMPLES, max(1, 2**20 // len(human))):
+        drawn = random.integers(len(human), size=(part.stop - part.start, len(human)))
+        differences.append(
+            spearman(human[drawn], own[drawn]) - spearman(human[drawn], other[drawn])
+        )
+    low, high = np.nanpercentile(np.concatenate(differences), [2.5, 97.5])
+    return Comparison(_plain(spearman(human, other)), difference, (float(low), float(high)))
+
+
+def _plain(value: Doubles) -> float | None:
+    return None if np.isnan(value) else float(value)

@@ -1,0 +1,1 @@
+"""Moving vectors to meet constraints."""

@@ -1,0 +1,312 @@
+"""The ATTRACT-REPEL kernel: one epoch over some pairs.
+
+A word is kept as a unit vector and a length, so nothing is normalised before use. It also has a
+16-bit copy, on which the search for its nearest or farthest neighbour in the batch runs.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numpy.typing import NDArray
+
+from fitter.jit import intrinsic, kernel
+from fitter.vectors import Floats
+from morphdsl.arrays import Indices
+
+Ints = NDArray[np.int32]
+
+LANES = 32  # rows are padded to a multiple of this
+TILE = 4
+LARGEST_BATCH = 2048
+_PLACE_MASK = 2 * LARGEST_BATCH - 1  # a score's low bits carry its candidate's place
+_EXCLUDED = -(2**31)
+_QUANTUM = np.float32(32000)
+_U: Any = np.uint64
+_S: Any = np.int64
+_F: Any = np.float32
+_I: Any = np.int32
+
+
+class Words(NamedTuple):
+    """The words in training, then some that never move and serve as negatives, then a zero."""
+
+    units: Floats
+    coarse: NDArray[np.int16]
+    lengths: Floats  # relative to the initial ones
+    accumulators: Floats  # AdaGrad's: one for each kind and word
+    families: Ints  # a negative comes from another family
+    slots: Ints  # where each word's gradient is in the present batch, or -1
+    moving: int
+    source: Floats  # the input matrix
+    rows: Indices  # of the source
+    anchors: Floats  # λ over the source row's length
+
+
+class Scratch(NamedTuple):
+    """Room for one batch."""
+
+    members: Ints
+    families: Ints
+    negatives: Ints
+    seekers: Ints  # the places in the batch that take a hard negative
+    seeker_words: Ints
+    scores: Ints
+    gradients: Floats
+    owners: Ints  # the word in each slot
+    visits: Floats  # how often the batch holds it
+    random: NDArray[Any]  # the generator's state, one uint64
+
+
+class Objective(NamedTuple):
+    attract_margin: float
+    repel_margin: float
+    learning_rate: float
+    random_negatives: float
+    batch_size: int
+
+
+@intrinsic
+def _score_tile(_: Any, coarse: Any, left: Any, i: Any, right: Any, j: Any, scores: Any) -> Any:
+    """`scores[a, b] = coarse[left[i + a]] @ coarse[right[j + b]]` for a and b below TILE.
+
+    Spelled out in vectors, because LLVM's own vectoriser reaches under half of this speed.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        matrix, left_words, right_words, out = (
+            context.make_array(signature.args[at])(context, builder, arguments[at])
+            for at in (0, 1, 3, 5)
+        )
+        index, whole = ir.IntType(64), ir.IntType(32)
+        narrow, sums = ir.VectorType(ir.IntType(16), LANES), ir.VectorType(whole, LANES // 2)
+        width = builder.extract_value(matrix.shape, 1)
+
+        def pick(first: Any, second: Any, lanes: range) -> Any:
+            return builder.shuffle_vector(
+                first, second, ir.VectorType(whole, len(lanes))(list(lanes))
+            )
+
+        def add_neighbours(first: Any, second: Any, count: int) -> Any:
+            return builder.add(*(pick(first, second, range(odd, count, 2)) for odd in (0, 1)))
+
+        def row_pointers(words: Any, first: Any) -> list[Any]:
+            places = (builder.add(first, index(step)) for step in range(TILE))
+            rows = (builder.sext(builder.load(builder.gep(words.data, [p])), index) for p in places)
+            starts = (builder.gep(matrix.data, [builder.mul(row, width)]) for row in rows)
+            return [builder.bitcast(start, narrow.as_pointer()) for start in starts]
+
+        pointers = row_pointers(left_words, arguments[2]) + row_pointers(right_words, arguments[4])
+        variable: Any = cgutils.alloca_once_value
+        totals = [variable(builder, sums(None)) for _ in range(TILE * TILE)]
+        with cgutils.for_range(builder, builder.udiv(width, index(LANES))) as loop:
+            loaded = (builder.load(builder.gep(p, [loop.index]), align=2) for p in pointers)
+            wide = [builder.sext(values, ir.VectorType(whole, LANES)) for values in loaded]
+            for cell, total in enumerate(totals):
+                products = builder.mul(wide[cell // TILE], wide[TILE + cell % TILE])
+                paired = add_neighbours(products, products, LANES)  # one instruction on x86
+                builder.store(builder.add(builder.load(total), paired), total)
+
+        level = [builder.load(total) for total in totals]
+        while len(level) > 1:
+            level = [
+                add_neighbours(a, b, LANES) for a, b in zip(level[::2], level[1::2], strict=True)
+            ]
+        for step in range(TILE):
+            offset = builder.mul(index(step), builder.extract_value(out.shape, 1))
+            place = builder.gep(out.data, [builder.add(offset, arguments[4])])
+            part = pick(level[0], level[0], range(step * TILE, (step + 1) * TILE))
+            builder.store(part, builder.bitcast(place, part.type.as_pointer()), align=4)
+
+    return types.void(coarse, left, types.int64, right, types.int64, scores), generate
+
+
+@kernel
+def _below(random: NDArray[np.uint64], bound: int) -> Any:
+    """A random number under a bound, from SplitMix64."""
+    random[0] += _U(0x9E3779B97F4A7C15)
+    mixed = (random[0] ^ random[0] >> _U(30)) * _U(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> _U(27)) * _U(0x94D049BB133111EB)
+    return _S((mixed >> _U(32)) * _U(bound) >> _U(32))
+
+
+@kernel
+def _any_negative(words: Words, scratch: Scratch, place: int, candidates: int) -> Any:
+    """A random word of the batch from another family; failing that, one that never moves."""
+    own, partners = scratch.families[place], scratch.families[place ^ 1]
+    zero = len(words.units) - 1
+    for attempt in range(16):
+        if attempt < 8:
+            word = scratch.members[_below(scratch.random, candidates)]
+        else:
+            word = words.moving + _below(scratch.random, zero - words.moving)
+        if words.families[word] != own and words.families[word] != partners:
+            return word
+    return zero
+
+
+@kernel
+def _choose_negatives(
+    words: Words, scratch: Scratch, size: int, candidates: int, sign: int, random_share: float
+) -> None:
+    members, families, scores = scratch.members, scratch.families, scratch.scores
+    seekers = 0
+    for place in range(size):
+        scratch.seekers[seekers] = place
+        scratch.seeker_words[seekers] = members[place]
+        scratch.negatives[place] = -1
+        seekers += _below(scratch.random, 1024) >= 1024 * random_share
+    for first in range(0, seekers, TILE):
+        for other in range(0, candidates, TILE):
+            _score_tile(words.coarse, scratch.seeker_words, first, members, other, scores)
+        for step in range(min(TILE, seekers - first)):
+            place = scratch.seekers[first + step]
+            own, partners = families[place], families[place ^ 1]
+            best = _I(_EXCLUDED)
+            for other in range(scores.shape[1]):
+                ranked = _I(
+                    _I(scores[_U(step), _U(other)] * _I(sign)) & _I(~_PLACE_MASK) | _I(other)
+                )
+                family = families[_U(other)]
+                allowed = (family != own) & (family != partners) & (family >= 0)
+                best = max(best, ranked if allowed else _I(_EXCLUDED))
+            if best != _EXCLUDED:
+                scratch.negatives[place] = members[best & _PLACE_MASK]
+    for place in range(size):
+        if scratch.negatives[place] < 0:
+            scratch.negatives[place] = _any_negative(words, scratch, place, candidates)
+
+
+@kernel
+def _add_gradients(words: Words, scratch: Scratch, size: int, sign: int, margin: float) -> float:
+    """Add the gradient of each hinge with respect to the unit vectors; return their loss."""
+    units, gradients, slots = words.units, scratch.gradients, words.slots
+    loss = 0.0
+    for place in range(0, size, 2):
+        x, y = _U(scratch.members[place]), _U(scratch.members[place + 1])
+        s, t = _U(scratch.negatives[place]), _U(scratch.negatives[place + 1])
+        xy = xs = yt = _F(0)
+        for k in range(units.shape[1]):
+            xy += units[x, k] * units[y, k]
+            xs += units[x, k] * units[s, k]
+            yt += units[y, k] * units[t, k]
+        x_hinge, y_hinge = margin + sign * (xs - xy), margin + sign * (yt - xy)
+        loss += max(x_hinge, 0) + max(y_hinge, 0)
+        x_weight, y_weight = _F(sign * (x_hinge > 0)), _F(sign * (y_hinge > 0))
+        pull = x_weight + y_weight
+        if pull == 0:
+            continue
+        for word, partner, negative, weight in ((x, y, s, x_weight), (y, x, t, y_weight)):
+            slot = _U(slots[word])
+            for k in range(units.shape[1]):
+                gradients[slot, k] += weight * units[negative, k] - pull * units[partner, k]
+            if weight != 0 and negative < words.moving:
+                slot = _U(slots[negative])
+                for k in range(units.shape[1]):
+                    gradients[slot, k] += weight * units[word, k]
+    return loss
+
+
+@kernel
+def _descend(words: Words, scratch: Scratch, slots: int, kind: int, learning_rate: float) -> None:
+    """One AdaGrad step for each word of the batch, through its normalisation."""
+    units, coarse, gradients, source = words.units, words.coarse, scratch.gradients, words.source
+    for slot in range(slots):
+        word = _U(scratch.owners[slot])
+        words.slots[word] = -1
+        anchor = words.anchors[word] * scratch.visits[slot]
+        if anchor != 0:
+            row = _U(words.rows[word])
+            for k in range(source.shape[1]):
+                gradients[slot, k] -= anchor * source[row, k]
+        gg = gu = uu = _F(0)
+        for k in range(units.shape[1]):
+            gg += gradients[slot, k] * gradients[slot, k]
+            gu += gradients[slot, k] * units[word, k]
+            uu += units[word, k] * units[word, k]
+        if gg == 0:
+            continue
+        # Only the part across the vector counts, so the new length follows from Pythagoras.
+        length, along = words.lengths[word], gu / uu
+        across = max(gg - gu * along, _F(0)) / (length * length)
+        words.accumulators[kind, word] += across / _F(source.shape[1])
+        rate = _F(learning_rate) / np.sqrt(words.accumulators[kind, word])
+        new_length = np.sqrt(length * length * uu + rate * rate * across)
+        words.lengths[word] = new_length
+        step = rate / (length * new_length)
+        stay = length / new_length + step * along
+        for k in range(units.shape[1]):
+            value = stay * units[word, k] - step * gradients[slot, k]
+            units[word, k] = value
+            coarse[word, k] = _I(value * _QUANTUM)
+            gradients[slot, k] = 0
+
+
+@kernel
+def _train_batch(
+    words: Words, scratch: Scratch, objective: Objective, visits: Ints, kind: int
+) -> float:
+    size, candidates = 2 * len(visits), 2 * objective.batch_size
+    slots = 0
+    for place in range(candidates):
+        if place < size:
+            word = visits[place >> 1, place & 1]
+            if words.slots[word] < 0:
+                words.slots[word] = slots
+                scratch.owners[slots] = word
+                scratch.visits[slots] = 0
+                slots += 1
+            scratch.visits[words.slots[word]] += 1
+        else:  # a short batch is filled with words that never move
+            word = words.moving + _below(scratch.random, len(words.units) - 1 - words.moving)
+        scratch.members[place] = word
+        scratch.families[place] = words.families[word]
+    sign = 1 - 2 * kind
+    _choose_negatives(words, scratch, size, candidates, sign, objective.random_negatives)
+    margin = objective.repel_margin if kind else objective.attract_margin
+    loss = _add_gradients(words, scratch, size, sign, margin)
+    _descend(words, scratch, slots, kind, objective.learning_rate)
+    return loss
+
+
+@kernel
+def train_epoch(
+    words: Words, scratch: Scratch, objective: Objective, attract: Ints, repel: Ints
+) -> float:
+    """Visit each row of `attract` and `repel` once, in mixed batches; return the hinge loss."""
+    for visits in (attract, repel):
+        for last in range(len(visits) - 1, 0, -1):
+            other = _below(scratch.random, last + 1)
+            for side in range(2):
+                visits[last, side], visits[other, side] = visits[other, side], visits[last, side]
+    loss, size = 0.0, objective.batch_size
+    while len(attract) or len(repel):
+        kind = _S(_below(scratch.random, len(attract) + len(repel)) >= len(attract))
+        loss += _train_batch(words, scratch, objective, (repel if kind else attract)[:size], kind)
+        if kind:
+            repel = repel[size:]
+        else:
+            attract = attract[size:]
+    return loss
+
+
+@kernel
+def gather(source: Floats, rows: Indices, scales: Floats, units: Floats, coarse: Any) -> None:
+    for word in range(len(rows)):
+        row, scale = _U(rows[word]), scales[word]
+        for k in range(source.shape[1]):
+            units[word, k] = source[row, k] * scale
+        for k in range(source.shape[1], units.shape[1]):
+            units[word, k] = 0
+        for k in range(units.shape[1]):
+            coarse[word, k] = _I(units[word, k] * _QUANTUM)
+
+
+@kernel
+def scatter(units: Floats, rows: Indices, lengths: Floats, target: Floats) -> None:
+    for word in range(len(rows)):
+        row, length = _U(rows[word]), lengths[word]
+        for k in range(target.shape[1]):
+            target[row, k] = units[word, k] * length

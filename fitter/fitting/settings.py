@@ -1,0 +1,89 @@
+"""The settings of a fit, and the two presets."""
+
+from typing import Any
+
+from attrs import Attribute, evolve, field, fields, frozen
+
+from morphdsl.errors import MorphError
+
+METHODS = ("attract-repel", "morph-fix", "stem", "retrofit", "counter-fit")
+
+
+def _number(default: float | None, low: float, high: float, help: str) -> Any:
+    """A field that is also a flag and a key of fitter.toml. A float default admits fractions."""
+    kind = float if isinstance(default, float) else int
+
+    def check(_: object, attribute: "Attribute[Any]", value: Any) -> None:
+        is_number = isinstance(value, kind | int) and not isinstance(value, bool)
+        if value is not default and not (is_number and low <= value <= high):
+            raise MorphError(
+                f"{attribute.name.replace('_', '-')} is {value!r}, but it must be a "
+                f"{'number' if kind is float else 'whole number'} from {low:,} to {high:,}"
+            )
+
+    metadata = {"help": help, "kind": kind, "range": (low, high)}
+    return field(default=default, validator=check, metadata=metadata)
+
+
+def _switch(default: bool, help: str) -> Any:
+    def check(_: object, attribute: "Attribute[Any]", value: Any) -> None:
+        if not isinstance(value, bool):
+            name = attribute.name.replace("_", "-")
+            raise MorphError(f"{name} is {value!r}, but it must be true or false")
+
+    return field(default=default, validator=check, metadata={"help": help, "kind": bool})
+
+
+def _check_method(_: object, __: object, value: str) -> None:
+    if value not in METHODS:
+        raise MorphError(f"there is no method `{value}`; choose from {', '.join(METHODS)}")
+
+
+@frozen(kw_only=True)
+class Settings:
+    method: str = field(
+        default="attract-repel",
+        validator=_check_method,
+        metadata={"help": "ATTRACT-REPEL, or one of the paper's baselines.", "kind": METHODS},
+    )
+    epochs: int = _number(5, 1, 10_000, "Passes over the pairs.")
+    batch_size: int = _number(50, 1, 2048, "Pairs in a mini-batch.")
+    attract_margin: float = _number(0.6, 0, 2, "How much nearer a partner must be than a negative.")
+    repel_margin: float = _number(0.0, 0, 2, "How much farther an opposite must be.")
+    keep: float = _number(0.5, 0, 1000, "λ: the pull towards the initial vector.")
+    learning_rate: float = _number(0.05, 0, 10, "AdaGrad's rate.")
+    random_negatives: float = _number(0.5, 0, 1, "The share of negatives drawn at random.")
+    partners: int = _number(4, 0, 10_000, "Partners sampled for a word in a paradigm; 0 for all.")
+    vet: bool = _switch(True, "Drop rule-made repel pairs whose vectors are unrelated.")
+    attract_only: bool = _switch(False, "Ignore the repel pairs (the paper's MFit-A).")
+    normalize: bool = _switch(False, "Give every row length 1, as the paper does.")
+    seed: int = _number(0, 0, 2**63 - 1, "The same seed gives the same bytes.")
+    threads: int | None = _number(None, 1, 1024, "Threads to use.  [default: every core]")
+
+    @property
+    def needs_frequencies(self) -> bool:
+        return self.method in ("morph-fix", "stem")
+
+    @classmethod
+    def preset(cls, name: str = "default", **changes: Any) -> "Settings":
+        """`default` or `paper`, with any settings changed."""
+        if name not in PRESETS:
+            raise MorphError(f"there is no preset `{name}`; choose from {', '.join(PRESETS)}")
+        return evolve(PRESETS[name], **changes)
+
+
+PRESETS = {
+    "default": Settings(),
+    "paper": Settings(
+        epochs=10,
+        batch_size=50,
+        attract_margin=0.6,
+        repel_margin=0.0,
+        keep=1e-9,
+        learning_rate=0.05,
+        random_negatives=0.5,
+        partners=0,
+        vet=False,
+    ),
+}
+SETTING_NAMES = tuple(setting.name for setting in fields(Settings))

@@ -1,0 +1,90 @@
+"""Opening the vectors inside a compressed file or a zip archive."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from fitter.formats.layout import detect_layout
+from morphdsl.errors import MorphError
+from morphdsl.files.unpacking import Unpacked, open_binary, unpacking
+
+_MOST_MEMBERS = 200
+_SNIFFED_BYTES = 2**18
+
+
+def file_on_disk(path: Path) -> Path:
+    """The archive, if the path names a member as in `glove.zip/glove.50d.txt`."""
+    return next((parent for parent in path.parents if parent.is_file()), path)
+
+
+@contextmanager
+def open_vectors(path: Path) -> Iterator[BinaryIO]:
+    outer = file_on_disk(path)
+    with open_binary(outer) as packed:
+        if not packed.peek(4).startswith(b"PK\x03\x04") and outer == path:
+            with unpacking(str(path), packed) as stream:
+                yield stream
+            return
+        try:
+            with zipfile.ZipFile(packed) as archive:
+                wanted = path.relative_to(outer).as_posix() if outer != path else None
+                with _open_member(outer, archive, _choose_member(outer, archive, wanted)) as stream:
+                    yield stream
+        except (zipfile.BadZipFile, RuntimeError) as error:  # the latter: encrypted, or unknown
+            raise MorphError(
+                f"{outer}: the zip archive is truncated, damaged or locked ({error}); "
+                "download it again, or unpack it yourself"
+            ) from error
+
+
+@contextmanager
+def _open_member(
+    path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo
+) -> Iterator[BinaryIO]:
+    name, size = f"{path}/{member.filename}", min(member.compress_size, path.stat().st_size)
+    with archive.open(member) as raw:
+        inner = io.BufferedReader(Unpacked(name, raw, lambda: size))
+        with unpacking(name, inner) as stream:
+            yield (
+                stream
+                if stream is inner
+                else io.BufferedReader(Unpacked(name, stream, lambda: size))
+            )
+
+
+def _choose_member(path: Path, archive: zipfile.ZipFile, wanted: str | None) -> zipfile.ZipInfo:
+    members = [
+        member
+        for member in archive.infolist()
+        if not member.is_dir()
+        and not PurePosixPath(member.filename).name.startswith(".")
+        and wanted in (None, member.filename)
+    ]
+    if len(members) == 1:
+        return members[0]
+    # One model is often there twice, as model.bin and model.txt.
+    models: dict[object, zipfile.ZipInfo] = {}
+    for member in members[:_MOST_MEMBERS]:
+        with _open_member(path, archive, member) as stream:
+            head = stream.read(_SNIFFED_BYTES)
+        try:
+            layout = detect_layout(member.filename, head)
+        except MorphError:
+            continue
+        stem = PurePosixPath(member.filename).with_suffix("")
+        model = (stem, layout.rows, layout.dimensions, *head[layout.start :].split(maxsplit=1)[:1])
+        if layout.binary or model not in models:
+            models[model] = member
+    names = [member.filename for member in models.values()]
+    if len(names) == 1:
+        return archive.getinfo(names[0])
+    if names:
+        raise MorphError(
+            f"{path}: holds several vector files ({', '.join(names)}); "
+            f"name the one you want, as in {path}/{names[0]}"
+        )
+    listing = ", ".join(archive.namelist()[:10])
+    raise MorphError(f"{path}: holds no {wanted or 'vector file'}; its members are: {listing}")

@@ -1,0 +1,91 @@
+"""Telling from its first bytes how a word2vec or GloVe file is laid out."""
+
+import codecs
+import re
+from collections import Counter
+from itertools import takewhile
+
+from attrs import frozen
+
+from morphdsl.constraints.links import MOST_WORDS
+from morphdsl.errors import MorphError
+from morphdsl.files.text import LONGEST_LINE
+
+MOST_DIMENSIONS = 65_536
+HEAD_BYTES = LONGEST_LINE
+
+NUMBER = re.compile(rb"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
+_HEADER = re.compile(rb"[ \t]*(\d{1,40})[ \t]+(\d{1,40})[ \t]*(\r\n|\r|\n|$)")
+_NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_SAMPLE_LINES = 30
+
+
+@frozen
+class Layout:
+    binary: bool
+    rows: int | None  # as the header claims
+    dimensions: int
+    start: int  # bytes before the first row
+    first_line: int
+    separator: bytes = b" "
+    line_end: bytes = b"\n"
+
+
+def detect_layout(name: str, head: bytes) -> Layout:
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise MorphError(f"{name}: line 1 is not UTF-8 text; save the file as UTF-8")
+    blank = re.match(rb"(\xef\xbb\xbf)?([ \t]*[\r\n])*", head)
+    start = blank.end() if blank else 0
+    if start == len(head) < HEAD_BYTES:
+        raise MorphError(f"{name}: the file is empty; download or export it again")
+    header = _HEADER.match(head, start)
+    start = header.end() if header else start
+    first_line = len(head[:start].splitlines()) + 1 - head[:start].endswith(codecs.BOM_UTF8)
+    first_end = re.search(rb"\r\n?|\n", head)
+    line_end = b"\r" if first_end and first_end[0] == b"\r" and b"\n" not in head else b"\n"
+    lines = [
+        line for line in head[start:].split(line_end, _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()
+    ]
+    separator = b"\t" if 2 * sum(b"\t" in line.rstrip() for line in lines) > len(lines) else b" "
+
+    if header is None:
+        rows, dimensions = None, _commonest_width(lines, separator)
+        if not dimensions or not _width(lines[0], separator):
+            opening = b"".join(lines[:1])[:40].decode(errors="replace")
+            raise MorphError(
+                f"{name}: line {first_line} is neither a header such as `50000 300` nor a word "
+                f"and its numbers: it starts `{opening}`. Is this a vector file? "
+                "Numbers need decimal points, and spaces or tabs between them."
+            )
+    else:
+        rows, dimensions = int(header[1]), int(header[2])
+    if not 0 < dimensions <= MOST_DIMENSIONS or (rows or 0) > MOST_WORDS:
+        raise MorphError(
+            f"{name}: line 1 gives {rows or 'its'} rows of {dimensions} numbers, but the limits "
+            f"are {MOST_WORDS:,} rows and 1 to {MOST_DIMENSIONS:,} numbers; is the file damaged?"
+        )
+    binary = bool(header and lines) and _is_binary(head[start:], lines[0], dimensions)
+    return Layout(binary, rows, dimensions, start, first_line, separator, line_end)
+
+
+def _is_binary(body: bytes, first_line: bytes, dimensions: int) -> bool:
+    if _width(first_line, b" ") >= min(dimensions, 3):
+        return False
+    values = body[body.find(b" ") + 1 :][: 4 * dimensions]
+    first_values = values.partition(b"\n")[0] if len(first_line) > dimensions else values
+    return bool(_NOT_TEXT.search(body[: 2**16])) or not first_values.isascii()
+
+
+def _width(line: bytes, separator: bytes) -> int:
+    """How many numbers end the line, after a key."""
+    fields = line.partition(separator)[2].split(maxsplit=MOST_DIMENSIONS + 1)
+    return sum(1 for _ in takewhile(is_number, reversed(fields)))
+
+
+def is_number(field: bytes) -> bool:
+    return len(field) < 400 and NUMBER.fullmatch(field) is not None
+
+
+def _commonest_width(lines: list[bytes], separator: bytes) -> int:
+    widths = Counter(_width(line, separator) for line in lines)
+    return widths.most_common(1)[0][0] if widths else 0

@@ -1,0 +1,78 @@
+"""Vectors as text: word2vec, GloVe, fastText's .vec, and tab-separated."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from fitter.formats.decimals import LONGEST_NUMBER, PADDING, Bytes, format_rows, parse_rows
+from fitter.formats.layout import Layout
+from fitter.formats.rows import Block, split_row, written_blocks
+from fitter.parallel import ordered_map
+from fitter.vectors import Vectors
+from morphdsl.errors import MorphError
+from morphdsl.files.text import LONGEST_LINE, from_bytes, to_bytes
+
+_BLANK_LINES = re.compile(rb"[ \t\r\n]*\n")
+
+
+def read_text_rows(
+    name: str, chunks: Iterator[bytes], layout: Layout, threads: int | None
+) -> Iterator[Block]:
+    line = layout.first_line
+    parse = partial(_parse_lines, layout)
+    for block, lines, fault in ordered_map(parse, _whole_lines(chunks, layout), threads):
+        yield block  # even before a fault, since the caller may want no more than these
+        line += lines
+        if fault:
+            raise MorphError(f"{name}: line {line} {fault}")
+
+
+def _whole_lines(chunks: Iterator[bytes], layout: Layout) -> Iterator[bytes]:
+    unfinished = b""
+    for chunk in chunks:
+        chunk = chunk.replace(layout.line_end, b"\n") if layout.line_end != b"\n" else chunk
+        cut = chunk.rfind(b"\n") + 1
+        if cut:
+            yield b"".join((unfinished, memoryview(chunk)[:cut], bytes(PADDING)))
+            unfinished = b""
+        unfinished += chunk[cut:]
+        if len(unfinished) > LONGEST_LINE:
+            break  # the parser refuses it, with its line number
+    if unfinished:
+        yield unfinished + b"\n" + bytes(PADDING)
+
+
+def _parse_lines(layout: Layout, text: bytes) -> tuple[Block, int, str | None]:
+    """The rows, the number of lines that held them, and what is wrong with the next line."""
+    data, end = np.frombuffer(text, np.uint8), len(text) - PADDING
+    rows = np.empty((end // (2 * layout.dimensions) + 1, layout.dimensions), np.float32)
+    keys = np.empty(end, np.uint8)
+    words: list[str] = []
+    at = blank = 0
+    while at < end:
+        at, _, size = parse_rows(data, at, end, ord(layout.separator), rows[len(words) :], keys)
+        words += from_bytes(keys[:size].tobytes()).split("\n")[:-1]
+        if gap := _BLANK_LINES.match(text, at):
+            at, blank = gap.end(), blank + gap[0].count(b"\n")
+        elif at < end:
+            line = text[at : text.index(b"\n", at)]
+            try:
+                word, rows[len(words)] = split_row(line, layout.dimensions, layout.separator)
+            except ValueError as fault:
+                return (words, rows[: len(words)]), len(words) + blank, str(fault)
+            words.append(word)
+            at += len(line) + 1
+    return (words, rows[: len(words)]), len(words) + blank, None
+
+
+def text_chunks(vectors: Vectors, separator: bytes, threads: int | None) -> Iterator[Bytes]:
+    def format_block(rows: slice) -> Bytes:
+        keys = np.frombuffer(to_bytes("\n".join([*vectors.words[rows], ""])), np.uint8)
+        values = np.ascontiguousarray(vectors.matrix[rows], np.float32)
+        out = np.empty(len(keys) + LONGEST_NUMBER * values.size + PADDING, np.uint8)
+        ends = np.flatnonzero(keys == ord("\n"))
+        return out[: format_rows(keys, ends, values, values.view(np.int32), ord(separator), out)]
+
+    return ordered_map(format_block, written_blocks(vectors), threads)

@@ -1,0 +1,134 @@
+"""Writing vectors in the format that the file's name asks for."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from attrs import frozen
+
+from fitter.formats.archives import file_on_disk
+from fitter.formats.assembly import keep_rows
+from fitter.formats.binary import LONGEST_KEY, binary_chunks
+from fitter.formats.rows import split_row, written_blocks
+from fitter.parallel import blocks
+from fitter.progress import Progress, silent
+from fitter.vectors import Vectors
+from morphdsl.errors import MorphError
+from morphdsl.files.output import check_output, replacing
+from morphdsl.files.text import to_bytes
+from morphdsl.files.unpacking import COMPRESSIONS, Compression
+
+_SEPARATORS = {".vec": b" ", ".txt": b" ", ".tsv": b"\t", ".bin": b" "}
+_WRITE_BACK_BYTES = 2**25
+
+
+@frozen
+class OutputFormat:
+    suffix: str
+    compression: Compression | None
+
+    @classmethod
+    def of(cls, path: Path) -> "OutputFormat":
+        _, suffix, compression = _split_name(path)
+        if not suffix:
+            raise MorphError(
+                f"{path}: the name must end in .vec or .txt (word2vec text), .bin (word2vec "
+                "binary) or .tsv, and then perhaps .gz, .bz2, .xz or .zst"
+            )
+        return cls(suffix.lower(), compression)
+
+    def unwritable(self, words: Sequence[str]) -> list[int]:
+        """The rows whose keys would not read back from this format."""
+        rows = []
+        for block in blocks(len(words), 4096):
+            keys = words[block]
+            if re.search(r"[ \t\n\r\v\f]", "".join(keys)) or max(map(len, keys)) > LONGEST_KEY // 4:
+                rows += [block.start + at for at, key in enumerate(keys) if not self._holds(key)]
+        return rows
+
+    def _holds(self, word: str) -> bool:
+        key, separator = to_bytes(word), _SEPARATORS[self.suffix]
+        if b"\n" in key or len(key) > LONGEST_KEY:
+            return False
+        if self.suffix == ".bin":
+            return b" " not in key
+        try:
+            return b"\t" not in key and split_row(key + separator + b"0.0", 1, separator)[0] == word
+        except ValueError:
+            return False
+
+
+def _split_name(path: Path) -> tuple[str, str, Compression | None]:
+    compression = next((kind for kind in COMPRESSIONS if path.suffix.lower() == f".{kind}"), None)
+    inner = Path(path.stem) if compression or path.suffix.lower() == ".zip" else Path(path.name)
+    if inner.suffix.lower() in _SEPARATORS:
+        return inner.stem, inner.suffix, compression
+    return inner.name, "", compression
+
+
+def marked_name(source: Path, mark: str) -> Path:
+    """`de.vec.gz` gives `de.fitted.vec.gz`, in the working folder."""
+    stem, suffix, compression = _split_name(Path(os.path.abspath(source)))  # noqa: PTH100 - a link keeps its name
+    return Path(f"{stem}.{mark}{suffix or '.vec'}{f'.{compression}' if compression else ''}")
+
+
+def check_target(path: Path, inputs: Iterable[Path], *, force: bool = False) -> None:
+    check_output(path, map(file_on_disk, inputs), force=force)
+    OutputFormat.of(path)
+
+
+def make_writable(vectors: Vectors, path: Path, *, skip: bool = False) -> Vectors:
+    """Refuse keys that the file could not hold or, with `skip`, drop their rows in place."""
+    words = vectors.words
+    lost = OutputFormat.of(path).unwritable(words)
+    if not lost:
+        return vectors
+    which = f"{len(lost):,} of the keys, such as {', '.join(repr(words[r][:40]) for r in lost[:3])}"
+    if not skip:
+        raise MorphError(
+            f"{path}: this format cannot hold {which}. Text and .tsv hold spaces inside a key, "
+            "and no format holds line ends or tabs; to leave such keys out, add --skip-unwritable"
+        )
+    words = keep_rows(words, vectors.matrix, np.delete(np.arange(len(words)), lost))
+    note = f"left out {which}, which {path} cannot hold"
+    return Vectors(words, vectors.matrix[: len(words)], (*vectors.notes, note))
+
+
+def save_vectors(
+    vectors: Vectors, path: str | Path, *, threads: int | None = None, progress: Progress = silent
+) -> None:
+    """Write vectors; the file appears only when it is complete."""
+    path = Path(path)
+    layout = OutputFormat.of(path)
+    make_writable(vectors, path)
+    chunks: Iterable[Any]
+    if layout.suffix == ".bin":
+        chunks = binary_chunks(vectors)
+    else:
+        from fitter.formats.text import text_chunks  # only text needs Numba
+
+        chunks = text_chunks(vectors, _SEPARATORS[layout.suffix], threads)
+    count = len(written_blocks(vectors))
+    with replacing(path) as file, _compressing(file, layout.compression) as stream:
+        if layout.suffix != ".tsv":
+            stream.write(b"%d %d\n" % (len(vectors), vectors.dimensions))
+        started = 0
+        for done, chunk in enumerate(chunks, 1):
+            stream.write(chunk)
+            progress("Writing", done / count)
+            if hasattr(os, "posix_fadvise") and file.tell() - started > _WRITE_BACK_BYTES:
+                # This starts the disk on the pages, so that the final sync has little left to do.
+                os.posix_fadvise(file.fileno(), started, 0, os.POSIX_FADV_DONTNEED)
+                started = file.tell()
+
+
+def _compressing(file: BinaryIO, kind: Compression | None) -> AbstractContextManager[Any]:
+    if kind is None:
+        return nullcontext(file)
+    from xopen import xopen
+
+    return xopen(file, "wb", threads=0, format=kind, compresslevel=1)

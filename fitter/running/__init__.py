@@ -1,0 +1,1 @@
+"""The whole job: read, compile, fit, write."""

@@ -1,0 +1,130 @@
+"""Settling a run's inputs and outputs, so that it fails before the long work and not after."""
+
+from pathlib import Path
+
+from attrs import field, frozen
+
+from fitter import sample
+from fitter.constraining import Listed, read_lists
+from fitter.datasets import ratings_at_hand
+from fitter.evaluation.ratings import Ratings, load_ratings
+from fitter.formats.archives import file_on_disk
+from fitter.formats.reading import load_vectors
+from fitter.formats.writing import check_target, marked_name
+from fitter.running.options import CONFIG, RunOptions
+from morphdsl.constraints.folder import check_folder, load_constraints
+from morphdsl.constraints.model import Origin
+from morphdsl.errors import MorphError
+from morphdsl.files.frequency import base_language
+from morphdsl.files.gold import Inflection
+from morphdsl.files.output import check_output
+from morphdsl.language.checker import load_rules
+from morphdsl.language.model import RuleSet
+
+DEFAULT_FOLDER = Path("constraints")
+_LARGEST_SAMPLE_RESULT = 2**23
+
+
+@frozen
+class Plan:
+    vectors: Path
+    is_sample: bool
+    output: Path
+    rules: RuleSet | None
+    lists: dict[Origin, Listed] = field(repr=False)
+    key_pattern: str | None
+    language: str | None
+    ratings: list[Ratings]
+
+    @property
+    def sources(self) -> list[str]:
+        rules = [self.rules.name] if self.rules else []
+        return rules + [origin.name.removeprefix("file:") for origin in self.lists]
+
+
+def plan_run(options: RunOptions) -> Plan:
+    rules, lists, key_pattern = _constraint_sources(options)
+    language = options.language or (rules.language if rules else None)
+    vectors = options.vectors or sample.sample_path(_sample_language(language, lists))
+    default_output = marked_name(vectors, "fitted")
+    output = options.output or (
+        default_output if options.vectors else default_output.with_suffix(".vec")
+    )
+    datasets = [str(name) for name in options.eval]
+    if options.report and language and not datasets:
+        datasets = ratings_at_hand(base_language(language))
+    ratings = list(map(load_ratings, datasets))
+    is_sample = options.vectors is None
+    plan = Plan(vectors, is_sample, output, rules, lists, key_pattern, language, ratings)
+    _check_outputs(plan, options)
+    return plan
+
+
+def _constraint_sources(
+    options: RunOptions,
+) -> tuple[RuleSet | None, dict[Origin, Listed], str | None]:
+    if options.rules and options.constraints:
+        raise MorphError(
+            "rules and constraints are both set; a folder has its own rules, so keep one"
+        )
+    lists = read_lists(options.attract, Origin("", "attract"))
+    lists |= read_lists(options.lexicon, Origin("", "attract"), lexicon=True)
+    lists |= read_lists(options.repel, Origin("", "repel"))
+    if options.rules:
+        return load_rules(options.rules), lists, options.key_pattern
+    if options.constraints or (not lists and DEFAULT_FOLDER.is_dir()):
+        stored = load_constraints(options.constraints or DEFAULT_FOLDER)
+        return stored.rules, {**stored.listed, **lists}, options.key_pattern or stored.key_pattern
+    if lists or (options.settings.method == "stem" and options.language):
+        return None, lists, options.key_pattern
+    if options.vectors:
+        raise MorphError(
+            "there is nothing to fit the vectors to; add --rules (such as --rules en.morph), "
+            "--constraints DIR, or --attract FILE"
+        )
+    return load_rules(f"{options.language or 'en'}.morph"), lists, options.key_pattern
+
+
+def _sample_language(language: str | None, lists: dict[Origin, Listed]) -> str:
+    if language is None:
+        entries = (entry for listed in lists.values() for entry in listed)
+        words = {entry.form if isinstance(entry, Inflection) else entry[0] for entry in entries}
+        return max(sample.LANGUAGES, key=lambda code: len(words.intersection(_sample_words(code))))
+    if base_language(language) not in sample.LANGUAGES:
+        raise MorphError(
+            f"the bundled sample is in {' and '.join(sample.LANGUAGES)}, not `{language}`; "
+            "name your own with --vectors FILE"
+        )
+    return base_language(language)
+
+
+def _sample_words(language: str) -> list[str]:
+    return load_vectors(sample.sample_path(language)).words
+
+
+def _check_outputs(plan: Plan, options: RunOptions) -> None:
+    inputs = [file_on_disk(plan.vectors), CONFIG, *options.attract, *options.repel]
+    inputs += [*options.lexicon, *options.eval, *filter(None, [options.counts])]
+    inputs += plan.rules.files if plan.rules else ()
+    check_target(plan.output, inputs, force=options.force)
+    if options.report:
+        check_output(options.report, inputs, force=options.force)
+        if options.report.resolve() == plan.output.resolve():
+            raise MorphError(f"{plan.output}: is named for both the vectors and the report")
+    if options.save_constraints:
+        check_folder(options.save_constraints, inputs, force=options.force)
+    if plan.is_sample and not options.force and not _is_free_for_sample(plan.output):
+        raise MorphError(
+            f"{plan.output}: exists and is not a sample's result, but this run is on the bundled "
+            "sample; name your vectors with --vectors, choose another output, or add --force"
+        )
+
+
+def _is_free_for_sample(path: Path) -> bool:
+    if not path.exists():
+        return True
+    try:
+        small = path.stat().st_size < _LARGEST_SAMPLE_RESULT
+        return small and load_vectors(path).words in map(_sample_words, sample.LANGUAGES)
+    except MorphError:
+        return False

@@ -1,0 +1,101 @@
+"""A vector space: one matrix and one list of keys."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from attrs import field, frozen
+from numpy.typing import ArrayLike, NDArray
+
+from fitter.parallel import blocks, for_each
+from morphdsl.arrays import Indices
+from morphdsl.errors import MorphError, import_extra
+
+Floats = NDArray[np.float32]
+
+_VALUES_AT_ONCE = 2**21
+
+
+@frozen(eq=False, slots=False)
+class Vectors:
+    """Row i of `matrix` is the vector of `words[i]`. Build one with `from_arrays`."""
+
+    words: list[str] = field(repr=False)
+    matrix: Floats = field(repr=lambda matrix: f"<{matrix.shape[0]} x {matrix.shape[1]}>")
+    notes: tuple[str, ...] = ()  # what the reader noticed, such as duplicate keys
+
+    @classmethod
+    def from_arrays(cls, words: Iterable[str], matrix: ArrayLike) -> "Vectors":
+        keys, rows = list(map(str, words)), np.ascontiguousarray(matrix, np.float32)
+        if rows.ndim != 2 or len(rows) != len(keys) or not rows.shape[1]:
+            raise MorphError(
+                f"there are {len(keys):,} words but the matrix has the shape {rows.shape}; "
+                "give one row for each word"
+            )
+        if len(set(keys)) < len(keys):
+            raise MorphError(f"{len(keys) - len(set(keys)):,} words are repeated; keep one of each")
+        if (row := first_unusable_row(rows)) is not None:
+            raise MorphError(f"the vector of `{keys[row]}` holds NaN or infinity; remove the word")
+        return cls(keys, rows)
+
+    @classmethod
+    def from_gensim(cls, keyed_vectors: Any) -> "Vectors":
+        return cls.from_arrays(keyed_vectors.index_to_key, keyed_vectors.vectors)
+
+    def to_gensim(self) -> Any:
+        models = import_extra("gensim.models", "gensim", "Making KeyedVectors")
+        keyed_vectors = models.KeyedVectors(self.dimensions)
+        keyed_vectors.add_vectors(self.words, self.matrix)
+        return keyed_vectors
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.index
+
+    def __getitem__(self, word: str) -> Floats:
+        vector: Floats = self.matrix[self.index[word]]
+        return vector
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    def unit_rows(self, rows: Indices | slice) -> Floats:
+        return unit(self.matrix[rows])
+
+
+def row_blocks(matrix: Floats) -> list[slice]:
+    return blocks(len(matrix), max(1, _VALUES_AT_ONCE // matrix.shape[1]))
+
+
+def lengths_of(matrix: Floats) -> Floats:
+    lengths: Floats = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    return lengths
+
+
+def unit(matrix: Floats) -> Floats:
+    """Rows of length 1; a zero row stays zero."""
+    return matrix * inverse(lengths_of(matrix))[:, None]
+
+
+def inverse(lengths: Floats) -> Floats:
+    return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
+
+
+def copy_rows(source: Floats, target: Floats, threads: int | None = None) -> Floats:
+    for_each(lambda rows: np.copyto(target[rows], source[rows]), row_blocks(source), threads)
+    return target
+
+
+def first_unusable_row(matrix: Floats) -> int | None:
+    for rows in row_blocks(matrix):
+        if not (finite := np.isfinite(matrix[rows])).all():
+            return int(rows.start + np.argmin(finite.all(axis=1)))
+    return None
