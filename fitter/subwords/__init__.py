@@ -1,0 +1,1 @@
+"""Vectors for unseen words, from their spelling and their known forms."""
