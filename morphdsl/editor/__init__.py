@@ -1,0 +1,1 @@
+"""The language server. Only `server` and `protocol` need pygls."""

@@ -1,0 +1,116 @@
+"""One state of a rule file that is being edited, and what can be said about it."""
+
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from attrs import field, frozen
+
+from morphdsl.constraints.compiler import compile_rules
+from morphdsl.constraints.summary import Yield, yields
+from morphdsl.errors import MorphError
+from morphdsl.files.frequency import load_word_list
+from morphdsl.files.lists import WordList
+from morphdsl.language.checker import parse_rules
+from morphdsl.language.diagnostics import MOST_SHOWN, RuleError, Source, Span, mistake
+from morphdsl.language.loader import LARGEST_RULE_FILE, Loader, bundled_folder
+from morphdsl.language.model import Rule, RuleSet
+from morphdsl.language.syntax import parse
+from morphdsl.workbench.check import CheckResult, check_rules
+
+_SAMPLE_PAIRS = 8
+
+
+@frozen(eq=False, slots=False)
+class Revision:
+    text: str = field(repr=False)
+    path: Path  # absolute
+    vocab: Path | None = None
+    key_pattern: str | None = None
+
+    def quick_check(self) -> CheckResult:
+        """All that `morphdsl check` finds without a vocabulary."""
+        try:
+            return check_rules(self._rules)
+        except RuleError as error:
+            return CheckResult(0, error.diagnostics[:MOST_SHOWN])
+        except MorphError as error:
+            return CheckResult(0, [], f"not checked: {error}")
+
+    def full_check(self) -> CheckResult:
+        try:
+            return check_rules(self._rules, self._words().words, key_pattern=self.key_pattern)
+        except MorphError as error:
+            quick = self.quick_check()
+            if isinstance(error, RuleError) or quick.skipped:
+                return quick
+            skipped = f"not tried on a vocabulary: {error}"
+            return CheckResult(quick.tests, quick.diagnostics, skipped)
+
+    def rule_at(self, line: int) -> Rule | None:
+        """The rule written on this line, counted from 1, if the file has no syntax errors."""
+        try:
+            own = [rule for rule in self._rules.rules if self.holds(rule.span)]
+        except MorphError:
+            return None
+        return next((r for r in own if 0 <= line - r.span.line <= r.span.text.count("\n")), None)
+
+    def describe(self, rule: Rule) -> str:
+        """Markdown: the pairs that `morphdsl compile` counts under a rule."""
+        try:
+            made, words = self._yields[rule.name], self._words()
+        except MorphError as error:
+            return f"**{rule.name}**: no pairs to show: {error}"
+        heading = (
+            f"**{rule.name}**: {made.pairs:,} {made.relation} pair{'' if made.pairs == 1 else 's'}"
+            f" among the {len(words.words):,} words of `{words.name}`"
+        )
+        return "\n".join([heading, "", *(f"- `{a}` – `{b}`" for a, b in made.examples)])
+
+    def holds(self, span: Span) -> bool:
+        return span.source.name == str(self.path)
+
+    def include_of(self, span: Span) -> Span:
+        """The `include` line that leads to a place in another file."""
+        return self._includes.get(file_of(span).resolve(), Span(self._source, 0, 0))
+
+    @cached_property
+    def _source(self) -> Source:
+        text = self.text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return Source(str(self.path), text)
+
+    @cached_property
+    def _includes(self) -> dict[Path, Span]:
+        leads: dict[Path, Span] = {}
+        for statement in parse(self._source, []):
+            if statement.tree is not None and statement.tree.data == "include":
+                loader = Loader()
+                loader.load(Source(str(self.path), statement.span.text), self.path)
+                leads = dict.fromkeys(loader.files, statement.span) | leads
+        return leads
+
+    @cached_property
+    def _rules(self) -> RuleSet:
+        if len(self._source.text) > LARGEST_RULE_FILE:
+            message = f"the file is longer than {LARGEST_RULE_FILE:,} characters"
+            raise mistake(Span(self._source, 0, 0), message, "is it a rule file?")
+        return parse_rules(self.text, self.path)
+
+    @cached_property
+    def _yields(self) -> dict[str, Yield]:
+        made = compile_rules(self._rules, self._words().words, key_pattern=self.key_pattern)
+        return {found.rule: found for found in yields(made, made.attract, _SAMPLE_PAIRS)}
+
+    def _words(self) -> WordList:
+        changed = self.vocab.stat().st_mtime_ns if self.vocab and self.vocab.exists() else 0
+        return _word_list(self._rules.language, self.vocab, changed)
+
+
+def file_of(span: Span) -> Path:
+    """Bundled files go by their short names, and all others by an absolute path."""
+    return bundled_folder() / span.source.name
+
+
+@lru_cache(maxsize=4)
+def _word_list(language: str, vocab: Path | None, changed: int) -> WordList:
+    """`changed` is there so that an edited file is read again."""
+    return load_word_list(language, vocab)
