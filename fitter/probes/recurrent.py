@@ -1,0 +1,20 @@
+"""The Bi-LSTM that reads words in the tagger, and letters in MIMICK."""
+
+import torch
+from torch import Tensor, nn
+
+
+class BiLSTM(nn.Module):
+    """Two LSTMs that both meet the padding last: packed sequences are far slower on a CPU."""
+
+    def __init__(self, inputs: int, hidden: int) -> None:
+        super().__init__()
+        self.rightwards = nn.LSTM(inputs, hidden, batch_first=True)
+        self.leftwards = nn.LSTM(inputs, hidden, batch_first=True)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """The states of each direction, by sequence and position."""
+        sequences = torch.arange(len(inputs))[:, None]
+        mirrored = (lengths[:, None] - 1 - torch.arange(inputs.shape[1])) % inputs.shape[1]
+        leftwards = self.leftwards(inputs[sequences, mirrored])[0]
+        return self.rightwards(inputs)[0], leftwards[sequences, mirrored]

@@ -1,0 +1,143 @@
+"""The tagging probe: train a tagger for each space and unknown-word method, and score it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+
+import torch
+from attrs import frozen
+from torch import Tensor
+from torch.nn import functional
+
+from fitter.probes.comparing import Result, Scores, Spaces, coverage_of, named, over_seeds
+from fitter.probes.embedding import Embedding, numbered
+from fitter.probes.tagger import Tagger, Tagset
+from fitter.probes.training import Report, Schedule, like_lengths, padded, train
+from fitter.probes.treebanks import Sentence, Treebank
+from fitter.probes.unknown import METHODS, fill, find_gaps, is_word
+from fitter.progress import Progress, silent
+from morphdsl.errors import MorphError
+from morphdsl.files.gold import Token
+from morphdsl.language.model import RuleSet
+
+SCHEDULE = Schedule(batch_size=16, learning_rate=6e-3, rounds=30, batches=100, patience=3)
+
+Tagged = tuple[Token, str, set[str]]  # with the predicted part of speech and attributes
+
+
+def probe_tagging(
+    spaces: Spaces,
+    treebank: Treebank,
+    *,
+    methods: Sequence[str] = METHODS,
+    hold_out: float = 0.0,
+    rules: RuleSet | None = None,
+    seeds: int = 3,
+    key_pattern: str | None = None,
+    schedule: Schedule = SCHEDULE,
+    progress: Progress = silent,
+) -> list[Result]:
+    """`pos` accuracy and `attributes` F1, and both again over `unknown_` and `held_out_` words.
+
+    `hold_out` is the share of each space's words to remove first. `rules` are for `extend`.
+    """
+    if strange := set(methods) - set(METHODS):
+        raise MorphError(f"there is no method `{min(strange)}`; choose from {', '.join(METHODS)}")
+    tokens = _tokens(treebank.train + treebank.dev + treebank.test)
+    forms = sorted({token.form for token in tokens})
+    tested = [token.form for token in _tokens(treebank.test) if is_word(token.form)]
+    inputs = []
+    for name, vectors in named(spaces, key_pattern):
+        gaps = find_gaps(vectors, forms, hold_out)
+        coverage = coverage_of(name, tested, gaps.unknown)
+        groups = {"": set(forms), "unknown_": set(gaps.unknown), "held_out_": set(gaps.held_out)}
+        for method in dict.fromkeys(methods):
+            inputs.append((name, method, coverage, groups, fill(gaps, method, rules, progress)))
+        del vectors, gaps
+    results, tagset = [], Tagset.of(_tokens(treebank.train))
+    for name, method, coverage, groups, embedding in inputs:
+        run = partial(_run, treebank, tagset, embedding, groups, schedule)
+        runs = over_seeds(run, seeds, f"{name}, {method}", progress)
+        results.append(Result(name, method, coverage, runs))
+    return results
+
+
+def score_tags(tagged: Sequence[Tagged]) -> dict[str, float | None]:
+    """Accuracy of the parts of speech, and micro F1 of the attribute values."""
+    right = sum(part == token.upos for token, part, _ in tagged)
+    shared = sum(len(features.intersection(token.features)) for token, _, features in tagged)
+    given = sum(len(features) + len(token.features) for token, _, features in tagged)
+    return {
+        "pos": right / len(tagged) if tagged else None,
+        "attributes": 2 * shared / given if any(token.features for token, *_ in tagged) else None,
+    }
+
+
+@frozen(eq=False)
+class _Examples:
+    """A part of the data as tensors, with the vectors that they point to."""
+
+    sentences: list[Sentence]
+    words: list[Tensor]  # a row of the table for each word, and whether it has a capital
+    lengths: Tensor
+    table: Tensor
+
+    @classmethod
+    def of(cls, sentences: list[Sentence], rows: dict[str, int], table: Tensor) -> "_Examples":
+        words = [
+            torch.tensor([(rows[token.form], token.form[:1].isupper()) for token in sentence])
+            for sentence in sentences
+        ]
+        return cls(sentences, words, torch.tensor(list(map(len, words))), table)
+
+    def logits(self, tagger: Tagger, batch: Tensor) -> Sequence[Tensor]:
+        rows, capitals = padded(self.words, batch).unbind(dim=2)
+        return tagger.forward(self.table[rows], capitals, self.lengths[batch])
+
+    def tokens(self, batch: Tensor) -> Iterator[Token]:
+        return _tokens([self.sentences[at] for at in batch.tolist()])
+
+    def tag(self, tagger: Tagger, tagset: Tagset, batch_size: int) -> Iterator[Tagged]:
+        for batch in like_lengths(self.lengths, batch_size):
+            best = torch.stack([logits.argmax(dim=1) for logits in self.logits(tagger, batch)], 1)
+            for token, numbers in zip(self.tokens(batch), best.tolist(), strict=True):
+                yield token, *tagset.decode(numbers)
+
+
+def _run(
+    data: Treebank,
+    tagset: Tagset,
+    embedding: Embedding,
+    groups: dict[str, set[str]],
+    schedule: Schedule,
+    seed: int,
+    report: Report,
+) -> Scores:
+    table, rows = embedding.table(seed), numbered(embedding.words)
+    training, dev, test = (
+        _Examples.of(part, rows, table) for part in (data.train, data.dev, data.test)
+    )
+    encode = cache(tagset.encode)
+
+    def loss(tagger: Tagger, batch: Tensor) -> Tensor:
+        gold = torch.tensor(list(map(encode, training.tokens(batch))))
+        columns = zip(training.logits(tagger, batch), gold.T, strict=True)
+        # Summed, so that a word of a short sentence counts no more than one of a long sentence.
+        losses = [functional.cross_entropy(*column, reduction="sum") for column in columns]
+        return torch.stack(losses).sum()
+
+    def dev_score(tagger: Tagger) -> float:
+        scores = score_tags(list(dev.tag(tagger, tagset, schedule.batch_size)))
+        return sum(score or 0 for score in scores.values())
+
+    network = Tagger(table.shape[1], tagset)
+    best = train(network, training.lengths, loss, dev_score, schedule, report)
+    tagged = list(test.tag(best, tagset, schedule.batch_size))
+    return {
+        prefix + name: score
+        for prefix, forms in groups.items()
+        for name, score in score_tags([word for word in tagged if word[0].form in forms]).items()
+    }
+
+
+def _tokens(sentences: list[Sentence]) -> Iterator[Token]:
+    return (token for sentence in sentences for token in sentence)

@@ -1,0 +1,63 @@
+"""Vectors for the words that a space lacks, or is made to lack."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from attrs import evolve, frozen
+
+from fitter.evaluation.lookup import find_rows
+from fitter.probes.embedding import Embedding, checksum
+from fitter.probes.mimick import mimick
+from fitter.progress import Progress
+from fitter.subwords.extending import extend
+from fitter.vectors import Vectors
+from morphdsl.language.model import RuleSet
+
+METHODS = ("random", "mimick", "extend")
+
+
+@frozen(eq=False)
+class Gaps:
+    """A space without its held-out words, and which words of the data it lacks."""
+
+    known: Vectors
+    embedding: Embedding
+    unknown: list[str]  # with the held-out ones
+    held_out: list[str]
+
+
+def is_word(form: str) -> bool:
+    return any(map(str.isalpha, form))
+
+
+def find_gaps(vectors: Vectors, forms: Sequence[str], hold_out: float) -> Gaps:
+    """Words are held out by their lower-case spelling, so every space loses the same ones."""
+    before = Embedding.of(forms, vectors, find_rows(vectors.words, forms))
+    embedding = before
+    if hold_out:
+        kept = np.flatnonzero(np.array(list(map(checksum, vectors.words))) >= hold_out * 2**32)
+        vectors = Vectors([vectors.words[row] for row in kept], vectors.matrix[kept])
+        embedding = Embedding.of(forms, vectors, find_rows(vectors.words, forms))
+    unknown = list(filter(is_word, embedding.unknown))
+    return Gaps(vectors, embedding, unknown, sorted(set(unknown) - set(before.unknown)))
+
+
+def fill(gaps: Gaps, method: str, rules: RuleSet | None, progress: Progress) -> Embedding:
+    """Whatever a method has no guess for stays unknown, and so gets a random vector."""
+    if method == "random" or not gaps.unknown:
+        return gaps.embedding
+    known, words = gaps.known, gaps.unknown
+    # A space with hardly any capitals teaches nothing about them.
+    if 100 * sum(key != key.lower() for key in known.words) < len(known):
+        words = [word.lower() for word in words]
+    distinct = sorted(set(words))
+    if method == "mimick":
+        guesses = Vectors(distinct, mimick(known, distinct, partial(progress, "Training MIMICK")))
+    else:
+        progress("Extending", None)
+        guesses = extend(known, distinct, rules=rules).vectors
+    pairs = zip(gaps.unknown, words, strict=True)
+    rows = {form: guesses.index[word] for form, word in pairs if word in guesses}
+    guessed = Embedding.of(gaps.embedding.words, guesses, rows)
+    return evolve(guessed, matrix=guessed.matrix + gaps.embedding.matrix)
