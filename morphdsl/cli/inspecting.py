@@ -72,7 +72,11 @@ def score(
     print_table(
         ["rule", "pairs judged", "precision", "recall", "F1"],
         (
-            [row.name, f"{row.pairs:,}", *map(figure, (row.precision, row.recall, row.f1))]
+            [
+                row.name,
+                f"{row.pairs:,}",
+                *(figure(x if row.pairs else None) for x in (row.precision, row.recall, row.f1)),
+            ]
             for row in (*result.rules, result.overall, result.snowball)
             if row
         ),

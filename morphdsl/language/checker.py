@@ -53,6 +53,7 @@ class _Checker:
         self._language = ""
         self._rules: dict[str, Rule] = {}
         self._never: dict[model.WordPair, Span] = {}
+        self._ignored: list[model.Excepted] = []
         self._allowed: dict[Name, set[str]] = {}
         self._current: Name | None = None  # the rule or definition that a clause belongs to
         self._definitions = Definitions(self._spelling(), self._declared())
@@ -76,7 +77,11 @@ class _Checker:
             self._language,
             self._definitions.spelling,
             tuple(
-                evolve(rule, allowed=frozenset(self._allowed.get(("rule", name), ())))
+                evolve(
+                    rule,
+                    exceptions=(*rule.exceptions, *self._ignored),
+                    allowed=frozenset(self._allowed.get(("rule", name), ())),
+                )
                 for name, rule in self._rules.items()
             ),
             self._never,
@@ -116,8 +121,10 @@ class _Checker:
 
     def _read(self, statement: Statement) -> None:
         tree = statement.tree
-        reader = ClauseReader(statement, self._definitions, self._rules)
-        if statement.span.text.split(maxsplit=1)[0] in _CLAUSES:
+        reader = ClauseReader(
+            statement, self._definitions, self._rules, self._loader.lists.get(statement.span, [])
+        )
+        if statement.keyword in _CLAUSES:
             if tree is not None:
                 self._clause(reader, tree)
             return
@@ -130,9 +137,10 @@ class _Checker:
             self._rule(reader, tree)
         elif tree.data == "language":
             self._set_language(statement, tree)
+        elif tree.data == "ignore":
+            self._ignored.append(reader.excepted_words(tree))
         elif tree.data == "never":
-            listed = self._loader.lists.get(statement.span, [])
-            for pair in [*listed, *map(reader.word_pair, branches(tree))]:
+            for pair in [*reader.listed, *map(reader.word_pair, branches(tree))]:
                 left, right = map(self._definitions.spelling.fold, pair)
                 self._never[left, right] = statement.span
 
@@ -147,8 +155,7 @@ class _Checker:
             self._rules.setdefault(name, Rule("attract", name, statement.span))
         else:
             self._current = None
-        if self._current:
-            self._definitions.owner = "{} `{}`".format(*self._current)
+        self._definitions.owner = "{} `{}`".format(*self._current) if self._current else "this line"
 
     def _set_language(self, statement: Statement, tree: Node) -> None:
         code = tokens(tree)[0]
@@ -194,7 +201,7 @@ class _Checker:
         if name is None or (name == TRANSITIVE and tree.data != "test"):
             raise mistake(
                 span,
-                f"this `{span.text.split()[0]}` line belongs to no rule",
+                f"this `{reader.statement.keyword}` line belongs to no rule",
                 "move it under the `paradigm`, `attract` or `repel` rule that it is for",
             )
         rule = self._rules[name]
@@ -202,10 +209,6 @@ class _Checker:
             rule = evolve(rule, conditions=(*rule.conditions, reader.condition(tree, rule)))
         elif tree.data == "test":
             rule = evolve(rule, examples=(*rule.examples, reader.example(tree)))
-        elif span in self._loader.lists:
-            fold = self._definitions.spelling.fold
-            words = tuple(model.Template("", fold(w), False) for (w,) in self._loader.lists[span])
-            rule = evolve(rule, exceptions=(*rule.exceptions, model.Excepted(words, span)))
         else:
             rule = evolve(rule, exceptions=(*rule.exceptions, reader.exception(tree, rule)))
         self._rules[name] = rule

@@ -21,6 +21,7 @@ class ClauseReader:
     statement: Statement
     definitions: Definitions
     earlier: dict[str, Rule]
+    listed: list[tuple[str, ...]]  # the rows of the statement's `from "file"`
 
     def entry(self, kind: Kind, node: Node) -> model.Entry:
         sides = branches(node)
@@ -69,14 +70,15 @@ class ClauseReader:
         return model.Condition(test, tokens(tree)[0] == "if", self.statement.span)
 
     def exception(self, tree: Node, rule: Rule) -> model.Excepted:
-        node = branches(tree)[0]
-        if node.data == "taken":
+        for node in tree.find_data("taken"):
             return model.Excepted(self._taken(node, rule), self.statement.span)
-        templates = [
-            template
-            for item in branches(node)
-            for template in self._templates(self._forms(item), self.statement.span_of(item))
-        ]
+        return self.excepted_words(tree)
+
+    def excepted_words(self, tree: Node) -> model.Excepted:
+        fold = self.definitions.spelling.fold
+        templates = [Template("", fold(word), has_stem=False) for (word,) in self.listed]
+        for item in (item for node in branches(tree) for item in branches(node)):
+            templates += self._templates(self._forms(item), self.statement.span_of(item))
         return model.Excepted(tuple(templates), self.statement.span)
 
     def example(self, tree: Node) -> model.Example:

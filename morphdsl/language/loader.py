@@ -81,14 +81,14 @@ class Loader:
         path = folder / unquoted(first)
         rows: list[tuple[str, ...]]
         if tree.data == "never":
-            keyword, rows = "never", list(read_pairs(path))
+            rows = list(read_pairs(path))
         else:
-            keyword, rows = "except", [(word,) for word in read_words(path).words]
+            rows = [(word,) for word in read_words(path).words]
         self.files.append(path.resolve())
         self.lists[statement.span] = [row for row in rows if '"' not in "".join(row)]
         self.statements.append(statement)
         quoted = [" ".join(f'"{word}"' for word in row) for row in self.lists[statement.span]]
-        return f"{keyword} " + ",\n        ".join(quoted) if quoted else ""
+        return f"{statement.keyword} " + ",\n        ".join(quoted) if quoted else ""
 
     def _include(self, statement: Statement, name: str, folder: Path) -> str:
         path = find_rules(name, folder)

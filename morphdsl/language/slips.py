@@ -21,6 +21,7 @@ USAGE = {
     "attract": "`attract plural: ~ -> ~s`",
     "repel": "`repel negated: ~ -> un~` or `repel transitively`",
     "never": '`never tent intent` or `never from "pairs.txt"`',
+    "ignore": '`ignore the, its, as` or `ignore from "names.txt"`',
     "if": _CONDITIONS.format("if"),
     "unless": _CONDITIONS.format("unless"),
     "except": '`except news, series`, `except from "words.txt"` or `except taken by RULE`',
@@ -62,6 +63,11 @@ _SLIPS = [
     (r":\s*(->|→)", "nothing stands before the arrow", "write `~` for any word: `~ -> ~s`"),
     (r"(,)\s*$", "nothing follows this comma", "remove it, or add the next item"),
     (r"\{[^{}]*(;)", "alternatives are separated by commas", "write `,` for `;`"),
+    (
+        r"\w(\(\$\{[^}]*\}\))",
+        "a map changes the stem, not a set",
+        "apply it to each stem in turn: `{{soft(~), soft(umlaut(~))}}`",
+    ),
     (
         r"(\([^~()]*\))",
         "round brackets are for stem changes, as in `umlaut(~)`",

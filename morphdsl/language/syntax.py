@@ -30,6 +30,10 @@ class Statement:
     span: Span
     tree: Node | None
 
+    @property
+    def keyword(self) -> str:
+        return self.span.text.split(maxsplit=1)[0]
+
     def span_of(self, node: Node | Token) -> Span:
         place = node if isinstance(node, Token) else node.meta
         start = self.span.start

@@ -6,6 +6,7 @@ import numpy as np
 from attrs import frozen
 
 from morphdsl.arrays import Indices, Mask, distinct, no_indices
+from morphdsl.language.diagnostics import Span
 from morphdsl.language.model import (
     Condition,
     Entry,
@@ -57,6 +58,7 @@ class Matcher:
         self.speller = Speller(vocabulary)
         self._by_name = {rule.name: rule for rule in rules.rules}
         self._matches: dict[str, list[Match]] = {}
+        self._excepted: dict[Span, Mask] = {}
 
     def matches(self, rule: Rule) -> list[Match]:
         if rule.name not in self._matches:
@@ -140,7 +142,10 @@ class Matcher:
     def excepted(self, exception: Excepted, rows: Indices) -> Mask:
         if isinstance(exception.test, Taken):
             return self._taken(exception.test, rows)
-        return self.vocabulary.mask(self._fitting(exception.test).rows)[rows]
+        if exception.span not in self._excepted:
+            listed = self._fitting(exception.test).rows
+            self._excepted[exception.span] = self.vocabulary.mask(listed)
+        return self._excepted[exception.span][rows]
 
     def _taken(self, test: Taken, rows: Indices) -> Mask:
         taken = np.zeros(len(self.vocabulary), bool)
