@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from attrs import field, frozen
 
+from fitter.fitting.vetting import related_pairs
 from fitter.vectors import Vectors
 from morphdsl.constraints.compiler import compile_rules
 from morphdsl.constraints.links import Groups, Pairs
@@ -76,8 +77,6 @@ def combine(
     """Listed pairs are fitted as given: they overrule the rules, and are never vetted."""
     made = Constraints(vectors.words, (), Attraction(), Pairs.joined())
     if rules is not None:
-        from fitter.fitting.vetting import related_pairs
-
         vetter = partial(related_pairs, vectors.matrix) if vet else None
         made = compile_rules(rules, vectors.words, key_pattern=key_pattern, vet=vetter)
     if not lists:

@@ -15,6 +15,7 @@ from morphdsl.errors import MorphError, import_extra
 Floats = NDArray[np.float32]
 
 _VALUES_AT_ONCE = 2**21
+_CACHED_ROWS = 256
 
 
 @frozen(eq=False, slots=False)
@@ -83,6 +84,34 @@ def lengths_of(matrix: Floats) -> Floats:
 def unit(matrix: Floats) -> Floats:
     """Rows of length 1; a zero row stays zero."""
     return matrix * inverse(lengths_of(matrix))[:, None]
+
+
+def row_lengths(matrix: Floats, rows: Indices, threads: int | None = None) -> Floats:
+    """The lengths of some rows, which are in order."""
+    lengths = np.empty(len(rows), np.float32)
+
+    def measure(part: slice) -> None:
+        chosen = rows[part]
+        span = matrix[chosen[0] : chosen[-1] + 1]
+        dense = len(span) < 3 * len(chosen)  # then reading them all is quicker than copying some
+        lengths[part] = (
+            lengths_of(span)[chosen - chosen[0]] if dense else lengths_of(matrix[chosen])
+        )
+
+    for_each(measure, blocks(len(rows), max(1, _VALUES_AT_ONCE // matrix.shape[1])), threads)
+    return lengths
+
+
+def pair_cosines(
+    matrix: Floats, left: Indices, right: Indices, centre: Floats | None = None
+) -> Floats:
+    """The cosine of each pair of rows; with a centre, after it is taken from their unit vectors."""
+    cosines = np.empty(len(left), np.float32)
+    for part in blocks(len(left), _CACHED_ROWS):
+        sides = (unit(matrix[rows[part]]) for rows in (left, right))
+        one, other = sides if centre is None else (unit(side - centre) for side in sides)
+        cosines[part] = np.einsum("ij,ij->i", one, other)
+    return cosines
 
 
 def inverse(lengths: Floats) -> Floats:

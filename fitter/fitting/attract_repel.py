@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from fitter.fitting import kernel
-from fitter.fitting.geometry import row_lengths
 from fitter.fitting.settings import Settings
 from fitter.fitting.sharding import Piece, Shard, connect, deal
 from fitter.parallel import blocks, for_each, ordered_map
 from fitter.progress import Progress
-from fitter.vectors import Floats, inverse
+from fitter.vectors import Floats, inverse, lengths_of
 from morphdsl.constraints.links import Pairs
 
 _STILL_WORDS = 128
@@ -76,7 +75,7 @@ class _Trainer:
         # Copied now, since their rows may be fitted while another shard still needs them.
         self._still_rows = random.integers(len(matrix), size=_STILL_WORDS)
         self._still = matrix[self._still_rows]
-        self._still_scales = inverse(row_lengths(matrix, self._still_rows, 1))
+        self._still_scales = inverse(lengths_of(self._still))
 
     def train(self, shards: list[Shard], giant: Shard | None) -> Iterator[tuple[int, float, int]]:
         """Yields an epoch, some of its loss, and the visits that made it."""

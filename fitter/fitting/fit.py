@@ -6,12 +6,11 @@ from numpy.typing import NDArray
 
 from fitter.fitting import baselines
 from fitter.fitting.attract_repel import attract_repel
-from fitter.fitting.geometry import row_lengths
 from fitter.fitting.settings import Settings
 from fitter.frequencies import zipf_frequencies
 from fitter.parallel import for_each
 from fitter.progress import Progress, silent
-from fitter.vectors import Floats, Vectors, copy_rows, row_blocks, unit
+from fitter.vectors import Floats, Vectors, copy_rows, row_blocks, row_lengths, unit
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
 from morphdsl.errors import MorphError

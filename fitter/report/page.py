@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
-from fitter.fitting.geometry import pair_cosines
 from fitter.report import charts
-from fitter.vectors import Floats, Vectors
+from fitter.vectors import Floats, Vectors, pair_cosines
 from morphdsl.arrays import Indices
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
