@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from morphdsl import compile_rules, load_rules, parse_rules
+
+RULES = "attract s: ~ -> ~s\nrepel un: ~ -> un~\nrepel transitively\n"
+
+
+def test_repulsion_passes_one_step_on_one_side(links):
+    _, repel = links(RULES, "do dos doss undo xundo")
+    assert repel == {"do undo", "dos undo"}
+
+
+def test_repel_wins_over_attract(links):
+    assert links("attract a: ~ -> un~\nrepel b: ~ -> un~", "do undo") == (set(), {"do undo"})
+
+
+def test_never_stops_a_pair_and_what_would_follow_from_it(links):
+    assert links(RULES + "never do undo", "do dos undo") == ({"do dos"}, set())
+    assert links(RULES + "never dos do", "do dos undo") == (set(), {"do undo"})
+    assert links(RULES + "never dos undo", "do dos undo") == ({"do dos"}, {"do undo"})
+
+
+def test_vetting_precedes_the_transitive_step_and_spares_what_the_linguist_wrote(links):
+    rules = "attract s: ~ -> ~s\nrepel un: ~ -> un~\n expect tie untie\nrepel l: up -> down\nrepel transitively"
+    words = "do dos undo tie ties untie up down"
+    _, repel = links(rules, words, vet=lambda pairs, _: np.zeros(len(pairs), bool))
+    assert repel == {"tie untie", "ties untie", "up down"}
+
+
+def test_a_pair_is_credited_to_its_first_rule():
+    rules = parse_rules("language en\nattract a: ~ -> ~s\nparadigm b: ~ -> ~{s, ed}")
+    constraints = compile_rules(rules, ["x", "xs", "xed"])
+    assert [rule for *_, rule in constraints.named(constraints.attract)] == ["a", "b", "b"]
+
+
+def test_sampled_partners_are_few_but_hold_a_paradigm_together():
+    forms = ["x" + a + b for a in "abcdefghij" for b in "abcdefghij"]
+    constraints = compile_rules(parse_rules(f"language en\nparadigm a: {', '.join(forms)}"), forms)
+    pairs = constraints.sampled_attract(partners=4, seed=1)
+    assert (len(constraints.attract), len(pairs)) == (4950, 200)
+    graph = coo_array((np.ones(200), (pairs.left, pairs.right)), shape=(100, 100))
+    assert connected_components(graph)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("language", "attract", "repel"),
+    [("en", 59472, 17381), ("de", 180550, 19488), ("it", 194600, 24608), ("ru", 261448, 21718)],
+)
+def test_the_papers_pair_counts(reference_space, language, attract, repel):
+    words = reference_space(f"{language}.words").read_text(encoding="utf-8").split("\n")[:-1]
+    constraints = compile_rules(load_rules(f"paper/{language}.morph"), words)
+    assert (len(constraints.attract), len(constraints.repel)) == (attract, repel)
