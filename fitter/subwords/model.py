@@ -4,13 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 from attrs import field, frozen
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from fitter.parallel import blocks
-from fitter.subwords.ngrams import Splitter, words_and_tags
-from fitter.vectors import Floats, unit
-from morphdsl.arrays import Hashes, Indices
+from fitter.parallel import blocks, for_each
+from fitter.subwords.ngrams import Splitter
+from fitter.subwords.placement import Placement
+from fitter.vectors import Floats, Vectors, unit
+from morphdsl.arrays import Hashes, Indices, Mask
+from morphdsl.errors import MorphError
 
-_WORDS_AT_ONCE = 2**11
+_WORDS_AT_ONCE = 2**10
 
 
 @frozen(eq=False)
@@ -18,35 +22,45 @@ class SubwordModel:
     """The n-gram `hashes[i]` has the vector `weights[i] * table[rows[i]]`."""
 
     splitter: Splitter
-    key_pattern: str | None
-    length: float
-    centre: Floats = field(repr=False)
+    placement: Placement
     hashes: Hashes = field(repr=False)  # in order
     rows: Indices = field(repr=False)
     weights: Floats = field(repr=False)
-    table: Floats = field(repr=False)
+    table: NDArray[np.float16] = field(repr=False)
 
-    def directions(self, keys: Sequence[str]) -> Floats:
-        from scipy.sparse import csr_array
+    @property
+    def dimensions(self) -> int:
+        return int(self.table.shape[1])
 
-        out = np.zeros((len(keys), len(self.centre)), np.float32)
-        for part in blocks(len(keys) if len(self.hashes) else 0, _WORDS_AT_ONCE):
-            bags = self.splitter.bags(*words_and_tags(keys[part], self.key_pattern))
+    def embed(self, keys: Sequence[str] | str) -> Floats:
+        """A row for each string, from its spelling alone; zero if none of its n-grams is known."""
+        keys = [keys] if isinstance(keys, str) else keys
+        return self.placement.placed(*self.directions(keys))
+
+    def directions(self, keys: Sequence[str], threads: int | None = None) -> tuple[Floats, Mask]:
+        """Where each key's n-grams point, and whether any of them is evidence."""
+        directions = np.zeros((len(keys), self.dimensions), np.float32)
+        evident = np.zeros(len(keys), bool)
+
+        def fill(part: slice) -> None:
+            bags = self.splitter.bags(keys[part])
             places = np.searchsorted(self.hashes, bags.hashes).clip(max=len(self.hashes) - 1)
             known = self.hashes[places] == bags.hashes
             rows, columns = np.unique(self.rows[places], return_inverse=True)
             weights = (self.weights[places] * known)[bags.members]
-            shape = (part.stop - part.start, len(rows))
-            sums = (
-                csr_array((weights, columns[bags.members], bags.starts), shape) @ self.table[rows]
+            shape = len(bags.starts) - 1, len(rows)
+            shares = csr_array((weights, columns[bags.members], bags.starts), shape)
+            seen = np.r_[0, np.cumsum((known & bags.is_evidence)[bags.members])]
+            evident[part] = np.diff(seen[bags.starts]) > 0
+            sums = shares @ self.table[rows].astype(np.float32)
+            directions[part] = unit(sums) * evident[part, None]
+
+        for_each(fill, blocks(len(keys) if len(self.hashes) else 0, _WORDS_AT_ONCE), threads)
+        return directions, evident
+
+    def check_fits(self, vectors: Vectors) -> None:
+        if self.dimensions != vectors.dimensions:
+            raise MorphError(
+                f"the subword model has {self.dimensions} dimensions but the vectors have "
+                f"{vectors.dimensions}; use the model that was trained on these vectors"
             )
-            telling = np.r_[0, np.cumsum((known & (bags.lengths >= 3))[bags.members])]
-            out[part] = unit(sums) * (np.diff(telling[bags.starts]) > 0)[:, None]
-        return out
-
-    def placed(self, directions: Floats) -> Floats:
-        found = directions.any(axis=1, keepdims=True)
-        return unit(unit(directions) + self.centre) * found * np.float32(self.length)
-
-    def embed(self, keys: Sequence[str]) -> Floats:
-        return self.placed(self.directions(keys))

@@ -1,10 +1,11 @@
 """Words as bags of character n-grams, each known by a 64-bit hash.
 
-Saved models hold these hashes, so a change to them needs a new format version.
+Saved models hold these hashes, so any change to them needs a new format version.
 """
 
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -13,16 +14,20 @@ from numpy.typing import NDArray
 
 from fitter.jit import kernel
 from fitter.parallel import blocks
-from morphdsl.arrays import Hashes, Indices
+from morphdsl.arrays import Hashes, Indices, Mask
 from morphdsl.matching.keys import split_keys
+
+LONGEST_READ = 200  # characters of a word; the rest is ignored
+SHORTEST_EVIDENCE = 3  # a shared letter or two say nothing of a word's meaning
 
 # Past the last code point, so that a key may hold `<` and `>` themselves.
 _START, _END, _MARK = 0x110000, 0x110001, 0x110002
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _WORDS_AT_ONCE = 2**12
-LONGEST_READ = 200  # characters of a word; the rest is ignored
 
+# An open hash table of n-grams. `last_word` counts from 1, and is 0 in an empty slot.
 _SLOT = np.dtype([("hash", "u8"), ("number", "i4"), ("last_word", "i4")])
+Slots = NDArray[Any]
 
 
 @frozen(eq=False)
@@ -31,66 +36,138 @@ class Bags:
 
     starts: Indices
     members: Indices  # positions in `hashes`
-    hashes: Hashes
-    lengths: NDArray[np.uint8]  # of each n-gram; 0 for the mark of a case shape and tag
+    hashes: Hashes  # in order of first appearance
+    is_evidence: Mask  # for each n-gram
 
 
 @frozen
 class Splitter:
-    """With `folded`, n-grams ignore case; the whole word and its shape and tag count as well."""
+    """With `folded`, n-grams ignore case, and two more stand for the whole word and its kind.
+
+    A word's kind is its case shape and its tag. A key outside the pattern is a bare word.
+    """
 
     shortest: int
     longest: int
     folded: bool
+    key_pattern: str | None
 
-    def bags(self, words: Sequence[str], tags: Sequence[str]) -> Bags:
-        most = sum(min(len(word), LONGEST_READ) + 2 for word in words)
-        members = []
-        sizes = np.zeros(len(words) + 1, np.int64)
+    def bags(self, keys: Sequence[str]) -> Bags:
+        starts = np.zeros(len(keys) + 1, np.int64)
         slots, count = np.zeros(2, _SLOT), 0
-        lengths = []
-        for part in blocks(len(words), _WORDS_AT_ONCE):
-            letters, ends, marks = self._spelled(words[part], tags[part])
-            most = (len(letters) + 2 * len(ends)) * (self.longest - self.shortest + 3)
-            slots = _with_room(slots, count + most)
-            found, new = np.empty(most, np.int32), np.empty(most, np.uint8)
-            filled, added = _collect(
-                letters, ends, marks, self.shortest, self.longest, self.folded,
-                slots, count, part.start, sizes[1:][part], found, new,
-            )  # fmt: skip
-            members.append(found[:filled].copy())
-            lengths.append(new[:added].copy())
-            count += added
-        used = slots[slots["last_word"] > 0]
-        hashes = np.empty(count, np.uint64)
-        hashes[used["number"]] = used["hash"]
+        members, hashes = [np.empty(0, np.int32)], [np.empty(0, np.uint64)]
+        evidence = [np.empty(0, bool)]
+        for part in blocks(len(keys), _WORDS_AT_ONCE):
+            letters, ends, kinds = self._spelled(keys[part])
+            most = len(letters) * (self.longest - self.shortest + 1) + 2 * len(ends)
+            codes, telling = np.empty(most, np.uint64), np.empty(most, bool)
+            spans = self.shortest, self.longest
+            _hash_ngrams(letters, ends, kinds, spans, self.folded, codes, telling)
+            slots = _with_room(slots, count + int(ends[-1]))
+            found = np.empty(ends[-1], np.int32)
+            new = _number(slots, count, part.start, codes, telling, ends, found)
+            starts[1:][part] = starts[part.start] + ends
+            members.append(found[: ends[-1]])
+            hashes.append(codes[:new].copy())
+            evidence.append(telling[:new].copy())
+            count += new
         return Bags(
-            np.cumsum(sizes),
-            np.concatenate([np.empty(0, np.int32), *members]),
-            hashes,
-            np.concatenate([np.empty(0, np.uint8), *lengths]),
+            starts, np.concatenate(members), np.concatenate(hashes), np.concatenate(evidence)
         )
 
-    def _spelled(
-        self, words: Sequence[str], tags: Sequence[str]
-    ) -> tuple[NDArray[np.uint32], Indices, Indices]:
-        marks = np.zeros(len(words), np.int64)
+    def _spelled(self, keys: Sequence[str]) -> tuple[Indices, Indices, Indices]:
+        """Code points with a sign at each edge of a word; where each word ends; and its kind."""
+        words, tags = keys, [""] * len(keys)
+        if self.key_pattern:
+            inner, tags = split_keys(keys, self.key_pattern)
+            words = [word or key for word, key in zip(inner, keys, strict=True)]
+        kinds = np.zeros(len(keys), np.int64)
         if self.folded:
-            kinds = [(word.islower(), word.isupper(), tag) for word, tag in zip(words, tags)]
-            codes = {kind: crc32(ascii(kind).encode()) for kind in set(kinds)}
-            marks[:] = [codes[kind] for kind in kinds]
+            shapes = list(zip(map(str.islower, words), map(str.isupper, words), tags, strict=True))
+            numbers = {shape: _kind(*shape) for shape in set(shapes)}
+            kinds[:] = [numbers[shape] for shape in shapes]
             words = [unicodedata.normalize("NFC", word).lower() for word in words]
-        words = [word[:LONGEST_READ] for word in words]
-        letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
-        return letters, np.cumsum(np.fromiter(map(len, words), np.int64, len(words))), marks
+        words = [f"<{word[:LONGEST_READ]}>" for word in words]
+        sizes = np.fromiter(map(len, words), np.int64, len(words))
+        ends = np.cumsum(sizes)
+        letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<i4").copy()
+        letters[ends - sizes], letters[ends - 1] = _START, _END
+        return letters, ends, kinds
 
 
-def words_and_tags(keys: Sequence[str], pattern: str | None) -> tuple[Sequence[str], Sequence[str]]:
-    return split_keys(keys, pattern) if pattern else (keys, [""] * len(keys))
+def _kind(lower: bool, upper: bool, tag: str) -> int:
+    return _MARK + crc32(f"{lower:d}{upper:d}{tag}".encode(errors="surrogatepass"))
 
 
-def _with_room(slots: NDArray[np.void], entries: int) -> NDArray[np.void]:
-    if 4 * entries <= 3 * len(slots):
+@kernel
+def _mixed(code: np.uint64, letter: int) -> np.uint64:
+    code = (code ^ np.uint64(letter + 1)) * _MULTIPLIER
+    return code ^ code >> np.uint64(32)
+
+
+@kernel
+def _hash_ngrams(
+    letters: Indices,
+    ends: Indices,
+    kinds: Indices,
+    spans: tuple[int, int],
+    whole: bool,
+    codes: Hashes,
+    telling: Mask,
+) -> None:
+    """Fill `codes` and `telling`. `ends` goes from counting letters to counting n-grams."""
+    shortest, longest = spans
+    filled = begin = 0
+    for word in range(len(ends)):
+        end = ends[word]
+        for start in range(begin, end if end - begin > 2 else begin):
+            code, is_whole = np.uint64(0), whole and start == begin
+            for at in range(start, end if is_whole else min(end, start + longest)):
+                code, length = _mixed(code, letters[at]), at - start + 1
+                if shortest <= length <= longest or (is_whole and at == end - 1):
+                    codes[filled], telling[filled] = code, length >= SHORTEST_EVIDENCE
+                    filled += 1
+            if is_whole:
+                codes[filled], telling[filled] = _mixed(np.uint64(0), kinds[word]), False
+                filled += 1
+        ends[word], begin = filled, end
+
+
+@kernel
+def _number(
+    slots: Slots, count: int, first: int, codes: Hashes, telling: Mask, ends: Indices, out: Indices
+) -> int:
+    """Write each word's distinct n-grams to `out`, by number, and shorten `ends` to match.
+
+    Returns how many n-grams are new, and moves those to the front of `codes` and `telling`.
+    """
+    filled = new = begin = 0
+    for word in range(len(ends)):
+        for at in range(begin, ends[word]):
+            slot = slots[_place(slots, codes[at])]
+            if not slot.last_word:
+                slot.hash, slot.number = codes[at], count + new
+                codes[new], telling[new] = codes[at], telling[at]
+                new += 1
+            if slot.last_word != first + word + 1:
+                slot.last_word = first + word + 1
+                out[filled] = slot.number
+                filled += 1
+        begin, ends[word] = ends[word], filled
+    return new
+
+
+@kernel
+def _place(slots: Slots, code: np.uint64) -> int:
+    last = len(slots) - 1
+    at = int(np.int64(code >> np.uint64(24))) & last
+    while slots[at].last_word and slots[at].hash != code:
+        at = (at + 1) & last
+    return at
+
+
+def _with_room(slots: Slots, entries: int) -> Slots:
+    if 3 * entries <= 2 * len(slots):
         return slots
     larger = np.zeros(2 ** (2 * entries).bit_length(), _SLOT)
     _move(slots, larger)
@@ -98,55 +175,7 @@ def _with_room(slots: NDArray[np.void], entries: int) -> NDArray[np.void]:
 
 
 @kernel
-def _move(slots, larger):
-    for slot in slots:
-        if slot.last_word:
-            larger[_place(larger, slot.hash)] = slot
-
-
-@kernel
-def _place(slots, code):
-    at = np.int64(code >> np.uint64(24)) & len(slots) - 1
-    while slots[at].last_word and slots[at].hash != code:
-        at = at + 1 & len(slots) - 1
-    return at
-
-
-@kernel
-def _mixed(code, letter):
-    code = (code ^ np.uint64(letter + 1)) * _MULTIPLIER
-    return code ^ code >> np.uint64(32)
-
-
-@kernel
-def _collect(
-    letters, ends, marks, shortest, longest, whole, slots, known, first, sizes, found, new
-):
-    filled = added = begin = 0
-    for word in range(len(ends)):
-        size, before = ends[word] - begin + 2, filled
-        for start in range(-1 if whole else 0, size if size > 2 else -1):
-            code = np.uint64(0)
-            reach = 1 if start < 0 else size if whole and start == 0 else min(longest, size - start)
-            for length in range(1, reach + 1):
-                at = start + length - 1
-                if start < 0:
-                    code = _mixed(code, _MARK + marks[word])
-                else:
-                    letter = (
-                        _START if at == 0 else _END if at == size - 1 else letters[begin + at - 1]
-                    )
-                    code = _mixed(code, letter)
-                    if not (shortest <= length <= longest or (whole and length == size)):
-                        continue
-                slot = slots[_place(slots, code)]
-                if not slot.last_word:
-                    slot.hash, slot.number = code, known + added
-                    new[added] = 0 if start < 0 else min(length, 255)
-                    added += 1
-                if slot.last_word != first + word + 1:
-                    slot.last_word = first + word + 1
-                    found[filled] = slot.number
-                    filled += 1
-        sizes[word], begin = filled - before, ends[word]
-    return filled, added
+def _move(slots: Slots, larger: Slots) -> None:
+    for at in range(len(slots)):
+        if slots[at].last_word:
+            larger[_place(larger, slots[at].hash)] = slots[at]

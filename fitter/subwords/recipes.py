@@ -1,4 +1,4 @@
-"""The settings of a subword model, and the two presets."""
+"""The two ways to train a subword model."""
 
 from attrs import frozen
 
@@ -7,22 +7,23 @@ from morphdsl.errors import MorphError
 
 @frozen(kw_only=True)
 class Recipe:
-    """`published` is the plain mean of n-grams, with a fixed step, on the keys as they stand."""
+    """`plain` is the paper's model: the unweighted mean of a key's n-grams, as the key stands."""
 
-    published: bool = False
-    shortest: int = 3
-    longest: int = 6
-    epochs: int = 4
-    step: float = 0.5
-    rarity: float = 1.0
-    ridge: float = 0.3
-    centre_share: float = 0.5
+    plain: bool
+    shortest: int
+    longest: int
+    epochs: int
 
 
-PRESETS = {"default": Recipe(), "paper": Recipe(published=True, shortest=3, longest=6, epochs=20)}
+PRESETS = {
+    "default": Recipe(plain=False, shortest=3, longest=6, epochs=5),
+    "paper": Recipe(plain=True, shortest=3, longest=6, epochs=20),
+}
 
 
-def recipe_named(name: str) -> Recipe:
-    if name not in PRESETS:
-        raise MorphError(f"there is no preset `{name}`; choose from {', '.join(PRESETS)}")
-    return PRESETS[name]
+def recipe_of(preset: str | Recipe) -> Recipe:
+    if isinstance(preset, Recipe):
+        return preset
+    if preset not in PRESETS:
+        raise MorphError(f"there is no preset `{preset}`; choose from {', '.join(PRESETS)}")
+    return PRESETS[preset]

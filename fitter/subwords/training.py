@@ -1,64 +1,131 @@
 """Fitting the vectors of n-grams to those of the known words."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from scipy.sparse import csr_array
 
-from fitter.parallel import blocks, for_each
-from fitter.subwords.descent import WIDTH, descend
+from fitter.parallel import for_each
+from fitter.progress import Progress, silent
+from fitter.subwords.descent import Problem
 from fitter.subwords.model import SubwordModel
-from fitter.subwords.ngrams import Splitter, words_and_tags
-from fitter.subwords.recipes import Recipe
-from fitter.vectors import Vectors, inverse, lengths_of
+from fitter.subwords.ngrams import Splitter
+from fitter.subwords.placement import Placement
+from fitter.subwords.recipes import Recipe, recipe_of
+from fitter.subwords.sharing import Sharing, share_rows
+from fitter.subwords.solving import solve
+from fitter.subwords.storage import fixed_bytes
+from fitter.vectors import Floats, Vectors, inverse, lengths_of, row_blocks
+from morphdsl.arrays import Indices, among
+from morphdsl.errors import MorphError
+from morphdsl.matching.keys import key_pattern_hint, split_keys
+
+_STEP = 0.6
+_RIDGE = 0.15
+_PLACEMENT_SAMPLE = 20_000
 
 
-def train(
-    vectors: Vectors, recipe: Recipe, key_pattern: str | None, only: list[str]
+def train_subwords(
+    vectors: Vectors,
+    *,
+    preset: str | Recipe = "default",
+    key_pattern: str | None = None,
+    max_bytes: int | None = None,
+    only_for: Sequence[str] | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress = silent,
 ) -> SubwordModel:
-    order = np.random.default_rng(0).permutation(len(vectors))
-    splitter = Splitter(recipe.shortest, recipe.longest, True)
-    bags = splitter.bags(*words_and_tags([vectors.words[row] for row in order], key_pattern))
-    lengths = lengths_of(vectors.matrix)
-    centre = inverse(lengths) @ vectors.matrix / np.float32(len(vectors))
-    weights = np.log1p(len(order) / np.bincount(bags.members)).astype(np.float32)
-    totals = np.diff(np.r_[0, np.cumsum(weights[bags.members], dtype=float)][bags.starts])
-    scales = inverse(np.sqrt(totals).astype(np.float32))
-    steps = np.full(len(order), recipe.step / (1 + recipe.ridge), np.float32)
-    kept = np.flatnonzero(
-        np.isin(bags.hashes, splitter.bags(*words_and_tags(only, key_pattern)).hashes)
+    """Train a model whose file is at most `max_bytes` long.
+
+    With `only_for`, it keeps just the n-grams of those keys, which saves time and memory.
+    """
+    recipe, dimensions = recipe_of(preset), vectors.dimensions
+    splitter = Splitter(recipe.shortest, recipe.longest, not recipe.plain, key_pattern)
+    room = _room_for_rows(max_bytes, splitter, dimensions)
+    progress("Finding n-grams", None)
+    lengths = np.empty(len(vectors), np.float32)
+    parts = row_blocks(vectors.matrix)
+    for_each(
+        lambda rows: np.copyto(lengths[rows], lengths_of(vectors.matrix[rows])), parts, threads
     )
+    order = np.random.default_rng(seed).permutation(_teachers(vectors, lengths, key_pattern))
+    length = float(np.median(lengths[order]))
+    bags = splitter.bags([vectors.words[row] for row in order.tolist()])
+    sharing = share_rows(bags, 2 * dimensions, room)
+    kept = np.flatnonzero(sharing.rows >= 0)
+    sizes = np.bincount(sharing.rows[kept]).astype(np.float32)
+    if only_for is not None:
+        kept = kept[among(bags.hashes[kept], np.sort(splitter.bags(only_for).hashes))]
     kept = kept[np.argsort(bags.hashes[kept])]
-    out = np.empty((len(kept), vectors.dimensions), np.float32)
+    hashes = bags.hashes[kept]
+    del bags
 
-    def fit(columns: slice) -> None:
-        width = columns.stop - columns.start
-        targets = np.zeros((len(order), WIDTH), np.float32)
-        targets[:, :width] = (
-            vectors.matrix[order, columns] * inverse(lengths)[order, None] - centre[columns]
+    if recipe.plain:
+        placement = Placement.plain(length, dimensions)
+        weights, problem = _mean_of_ngrams(sharing, sizes, dimensions)
+        factors = np.full(len(order), 1 / length, np.float32)
+    else:
+        placement = Placement.balanced(length, vectors.unit_rows(order[:_PLACEMENT_SAMPLE]))
+        weights, problem = _weighted_ridge(sharing, sizes)
+        factors = inverse(lengths[order])
+
+    def targets(words: slice, columns: slice) -> Floats:
+        return (
+            vectors.matrix[order[words], columns] * factors[words, None] - placement.centre[columns]
         )
-        table, error = np.zeros((len(weights), WIDTH), np.float32), np.empty(WIDTH, np.float32)
-        for _ in range(recipe.epochs):
-            descend(
-                bags.starts,
-                bags.members,
-                weights,
-                scales,
-                steps,
-                0,
-                len(order),
-                recipe.ridge,
-                targets,
-                table,
-                error,
-            )
-        out[:, columns] = table[kept, :width]
 
-    for_each(fit, blocks(vectors.dimensions, WIDTH))
+    used, rows = np.unique(sharing.rows[kept], return_inverse=True)
+    table = solve(problem, targets, dimensions, recipe.epochs, used, threads, progress)
     return SubwordModel(
-        splitter,
-        key_pattern,
-        float(np.median(lengths)),
-        centre * np.float32(recipe.centre_share),
-        bags.hashes[kept],
-        np.arange(len(kept)),
-        weights[kept],
-        out,
+        splitter, placement, hashes, rows.astype(np.int32), weights[used][rows], table
     )
+
+
+def _room_for_rows(max_bytes: int | None, splitter: Splitter, dimensions: int) -> int | None:
+    if max_bytes is None:
+        return None
+    fixed = fixed_bytes(splitter, dimensions)
+    if max_bytes < 2 * fixed:
+        raise MorphError(
+            f"the size limit is {max_bytes:,} bytes, but a model of {dimensions} dimensions needs "
+            f"at least {2 * fixed:,}; raise it"
+        )
+    return max_bytes - fixed
+
+
+def _teachers(vectors: Vectors, lengths: Floats, key_pattern: str | None) -> Indices:
+    """The rows that have both a spelling and a direction."""
+    words = split_keys(vectors.words, key_pattern)[0] if key_pattern else vectors.words
+    spelled = np.fromiter(map(bool, words), bool, len(words))
+    if key_pattern and not spelled.any():
+        hint = key_pattern_hint(vectors.words) or "Leave the pattern out."
+        raise MorphError(f"no key has the shape `{key_pattern}`. {hint}")
+    rows = np.flatnonzero(spelled & (lengths > 0) & np.isfinite(lengths))
+    if not len(rows):
+        raise MorphError("no word has a vector other than zero, so there is nothing to learn from")
+    return rows
+
+
+def _mean_of_ngrams(sharing: Sharing, sizes: Floats, dimensions: int) -> tuple[Floats, Problem]:
+    """The paper's update: the error over the number of dimensions, added to each n-gram."""
+    counts = _word_totals(sharing, sizes)
+    steps = counts / np.float32(dimensions)
+    problem = Problem(sharing.starts, sharing.members, sizes, inverse(counts), steps, 0.0)
+    return np.ones_like(sizes), problem
+
+
+def _weighted_ridge(sharing: Sharing, sizes: Floats) -> tuple[Floats, Problem]:
+    """Words are unit vectors of idf weights, so that any step below 2 converges."""
+    weights = (np.log1p(len(sharing.starts) / sharing.counts) ** 2).astype(np.float32)
+    weights /= weights.max(initial=1)
+    scales = inverse(np.sqrt(_word_totals(sharing, weights * sizes)))
+    steps = np.full(len(scales), _STEP / (1 + _RIDGE), np.float32)
+    return weights, Problem(sharing.starts, sharing.members, weights * sizes, scales, steps, _RIDGE)
+
+
+def _word_totals(sharing: Sharing, values: Floats) -> Floats:
+    ones = np.ones(len(sharing.members), np.float32)
+    shape = len(sharing.starts) - 1, len(values)
+    totals: Floats = csr_array((ones, sharing.members, sharing.starts), shape) @ values
+    return totals

@@ -1,0 +1,84 @@
+"""Running the training loop over a few columns at a time, to bound its memory."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from attrs import frozen
+from numpy.typing import NDArray
+
+from fitter.parallel import blocks, for_each, usable_cores
+from fitter.progress import Progress
+from fitter.subwords.descent import LANES, Problem, descend
+from fitter.vectors import Floats
+from morphdsl.arrays import Indices
+
+Targets = Callable[[slice, slice], Floats]  # given words and columns
+
+_WIDEST = 5 * LANES
+_WORDS_AT_ONCE = 2**16
+_COPIED_AT_ONCE = 2**11
+_LARGEST = float(np.finfo(np.float16).max)
+
+
+@frozen(eq=False)
+class _Workspace:
+    """What one thread needs for one strip of columns."""
+
+    targets: Floats
+    table: Floats
+    error: Floats
+
+    def start(self, targets: Targets, columns: slice) -> None:
+        self.table[:] = 0
+        for words in blocks(len(self.targets), _COPIED_AT_ONCE):
+            self.targets[words, : columns.stop - columns.start] = targets(words, columns)
+
+    def visit(self, problem: Problem, words: slice) -> None:
+        descend(problem, words.start, words.stop, self.targets, self.table, self.error)
+
+    def finish(self, rows: Indices, out: NDArray[np.float16]) -> None:
+        for part in blocks(len(rows), _COPIED_AT_ONCE):
+            out[part] = self.table[rows[part], : out.shape[1]].clip(-_LARGEST, _LARGEST)
+
+
+def solve(
+    problem: Problem,
+    targets: Targets,
+    dimensions: int,
+    epochs: int,
+    rows: Indices,
+    threads: int | None,
+    progress: Progress,
+) -> NDArray[np.float16]:
+    """These rows of the trained table."""
+    out = np.empty((len(rows), dimensions), np.float16)
+    if not len(rows):
+        return out
+    threads = threads or usable_cores()
+    width = min(_WIDEST, -(-dimensions // (threads * LANES)) * LANES)
+    strips, words = blocks(dimensions, width), len(problem.scales)
+    spaces = [
+        _Workspace(
+            *(_aligned(size, width) for size in (words, len(problem.weights))),
+            _aligned(1, width)[0],
+        )
+        for _ in strips[:threads]
+    ]
+    rounds, visits = blocks(len(strips), threads), blocks(words, _WORDS_AT_ONCE) * epochs
+    for number, chosen in enumerate(rounds):
+        jobs = list(zip(spaces, strips[chosen], strict=False))
+        for_each(lambda job: job[0].start(targets, job[1]), jobs, threads)
+        for done, part in enumerate(visits, 1):
+            visit = partial(_Workspace.visit, problem=problem, words=part)
+            for_each(visit, spaces[: len(jobs)], threads)
+            progress("Training", (number + done / len(visits)) / len(rounds))
+        for_each(lambda job: job[0].finish(rows, out[:, job[1]]), jobs, threads)
+    return out
+
+
+def _aligned(rows: int, width: int) -> Floats:
+    """Zeros whose rows start on cache lines."""
+    floats = np.zeros((rows * width + LANES), np.float32)
+    skipped = -floats.ctypes.data // 4 % LANES
+    return floats[skipped : skipped + rows * width].reshape(rows, width)

@@ -1,0 +1,125 @@
+"""A subword model's file: two lines of text, then arrays that are mapped and never copied.
+
+docs/unseen-words.md gives the layout. Every later release must read every earlier version.
+"""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from attrs import asdict
+
+from fitter.parallel import blocks
+from fitter.subwords.model import SubwordModel
+from fitter.subwords.ngrams import LONGEST_READ, Splitter
+from fitter.subwords.placement import Placement
+from morphdsl.errors import MorphError
+from morphdsl.files.output import replacing
+
+FORMAT_VERSION = 1
+
+_MAGIC = b"morphdsl subwords "
+_ALIGNMENT = 64
+_LONGEST_HEADER = 2**16
+_BYTES_AT_ONCE = 2**24
+
+
+def _layout(dimensions: int, ngrams: int, rows: int) -> list[tuple[str, tuple[int, ...]]]:
+    """The types and shapes of centre, balance, hashes, rows, weights and table."""
+    return [
+        ("<f4", (dimensions,)),
+        ("<f2", (dimensions, dimensions)),
+        ("<u8", (ngrams,)),
+        ("<i4", (ngrams,)),
+        ("<f4", (ngrams,)),
+        ("<f2", (rows, dimensions)),
+    ]
+
+
+def fixed_bytes(splitter: Splitter, dimensions: int) -> int:
+    """At least the size of a file with no n-grams."""
+    return 1024 + len(json.dumps(asdict(splitter))) + 2 * dimensions * (dimensions + 2)
+
+
+def save_subwords(model: SubwordModel, path: str | Path) -> None:
+    """Write the model; the file appears only when it is complete."""
+    placement = model.placement
+    sizes = {"dimensions": model.dimensions, "ngrams": len(model.hashes), "rows": len(model.table)}
+    header = json.dumps({**sizes, "length": placement.length, **asdict(model.splitter)})
+    arrays = placement.centre, placement.balance, model.hashes, model.rows, model.weights
+    with replacing(Path(path)) as file:
+        file.write(b"%s%d\n%s\n" % (_MAGIC, FORMAT_VERSION, header.encode()))
+        for array, (kind, _) in zip((*arrays, model.table), _layout(**sizes), strict=True):
+            file.write(bytes(-file.tell() % _ALIGNMENT))
+            data = np.ascontiguousarray(array, kind).reshape(-1).view(np.uint8)
+            for part in blocks(len(data), _BYTES_AT_ONCE):
+                file.write(data[part].data)
+
+
+def load_subwords(path: str | Path) -> SubwordModel:
+    """Open a saved model. Only the rows of the n-grams asked for are ever read from the disk."""
+    try:
+        with Path(path).open("rb") as file:
+            _check_version(path, file.readline(_ALIGNMENT))
+            line, start = file.readline(_LONGEST_HEADER), file.tell()
+            content = np.memmap(file, np.uint8, "r")
+    except OSError as error:
+        raise MorphError(
+            f"{path}: cannot be read: {error.strerror}; `fitter extend --save-model` writes a model"
+        ) from error
+    try:
+        return _model(json.loads(line), content, start)
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+        raise MorphError(
+            f"{path}: the model is damaged or was cut short; copy it again, or make it anew with "
+            "`fitter extend --save-model`"
+        ) from error
+
+
+def _check_version(path: str | Path, line: bytes) -> None:
+    found = re.fullmatch(_MAGIC + rb"([1-9]\d*)\n", line)
+    if not found:
+        raise MorphError(
+            f"{path}: is not a subword model; `fitter extend --save-model` writes one. "
+            "If it is compressed, unpack it"
+        )
+    if int(found[1]) > FORMAT_VERSION:
+        raise MorphError(
+            f"{path}: has format version {int(found[1])}, and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade morphdsl"
+        )
+
+
+def _model(header: dict[str, Any], content: Any, start: int) -> SubwordModel:
+    layout = _layout(header["dimensions"], header["ngrams"], header["rows"])
+    centre, balance, hashes, rows, weights, table = _arrays(layout, content, start)
+    splitter = Splitter(
+        *(header[name] for name in ("shortest", "longest", "folded", "key_pattern"))
+    )
+    if not (
+        splitter.longest in range(1, LONGEST_READ)
+        and splitter.shortest in range(1, splitter.longest + 1)
+        and isinstance(splitter.shortest, int)
+        and isinstance(splitter.folded, bool)
+        and isinstance(splitter.key_pattern, str | None)
+        and 0 < header["length"] < math.inf
+        and ((rows >= 0) & (rows < len(table))).all()
+        and all(np.isfinite(array).all() for array in (centre, balance, weights))
+    ):
+        raise ValueError("a value is out of range")
+    placement = Placement(header["length"], centre, balance)
+    return SubwordModel(splitter, placement, hashes, rows, weights, table)
+
+
+def _arrays(layout: list[tuple[str, tuple[int, ...]]], content: Any, start: int) -> Iterator[Any]:
+    for kind, shape in layout:
+        start += -start % _ALIGNMENT
+        end = start + np.dtype(kind).itemsize * math.prod(shape)
+        yield content[start:end].view(kind).reshape(shape)
+        start = end
+    if start != len(content):
+        raise ValueError("the file has the wrong length")
