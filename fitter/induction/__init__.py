@@ -1,0 +1,1 @@
+"""Drafting rules from vectors alone."""

@@ -1,0 +1,98 @@
+"""Every way to cut the vocabulary's words into a stem and a common affix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import frozen
+from scipy.sparse import csr_array
+
+from morphdsl.arrays import Hashes, Indices
+from morphdsl.constraints.links import Groups, Pairs
+from morphdsl.language.spelling import JOINERS
+from morphdsl.matching.hashing import POWERS
+from morphdsl.matching.strings import Strings, code_points
+from morphdsl.matching.vocabulary import Vocabulary
+
+LONGEST_AFFIX = 7
+MOST_AFFIXES = 3_000
+
+
+@frozen(eq=False)
+class Cuts:
+    """Affixes are numbered commonest first. Stems of different case or tag are different stems."""
+
+    affixes: list[str]
+    table: csr_array  # affixes by stems: 1 more than the row of the word that they make
+    stem_lengths: Indices
+
+    def shared_stems(self) -> Indices:
+        """For every two affixes, how many stems take both."""
+        takes = (self.table > 0).astype(np.int32)
+        counts: Indices = (takes @ takes.T).toarray()
+        return counts
+
+    def pairs(self, first: int, second: int) -> tuple[Indices, Pairs]:
+        """The stems that take both affixes, and their words with each."""
+        (rare, rare_rows), (stems, rows) = map(
+            self._words, (max(first, second), min(first, second))
+        )
+        places = stems.searchsorted(rare)
+        both = stems.take(places, mode="clip") == rare
+        return rare[both], Pairs.of_rule(rows[places[both]] - 1, rare_rows[both] - 1, 0)
+
+    def groups(self, affixes: Sequence[int]) -> tuple[Indices, Groups]:
+        """The stems that take two or more of these affixes, and their words."""
+        by_stem = self.table[list(affixes)].tocsc()
+        sizes = np.diff(by_stem.indptr).astype(np.int64)
+        groups = Groups(by_stem.data - 1, sizes, np.zeros(len(sizes), np.int64))
+        return np.flatnonzero(sizes > 1), groups[sizes > 1]
+
+    def taken_by(self, stems: Indices) -> Indices:
+        """For each affix, how many of these stems take it."""
+        return np.diff(self.table[:, stems].indptr)
+
+    def _words(self, affix: int) -> tuple[Indices, Indices]:
+        own = slice(*self.table.indptr[affix : affix + 2])
+        return self.table.indices[own], self.table.data[own]
+
+
+def cut_words(vocabulary: Vocabulary, rows: Indices, shortest_stem: int, at_end: bool) -> Cuts:
+    """Cut off endings or, if not `at_end`, prefixes. The empty affix is one of them."""
+    sizes = range(LONGEST_AFFIX + 1)
+    lengths = vocabulary.strings.lengths[rows]
+    cut = [rows[lengths >= size + shortest_stem] for size in sizes]
+    row, size = np.concatenate(cut), np.repeat(sizes, list(map(len, cut)))
+    stems, affixes = _split(vocabulary.strings[row], size, at_end)
+    edges = [stems.letter_from_edge(0, side) for side in (True, False)]
+    sound = ~np.isin(edges, code_points(JOINERS)).any(axis=0)
+
+    # A stem with one word, which is most of them, shows nothing.
+    stem_hashes = stems.hashes() + vocabulary.families[row].view(np.uint64) * POWERS[-1]
+    stem, _ = _numbered(stem_hashes)
+    kept = np.flatnonzero(sound & (np.bincount(stem)[stem] > 1))
+    affix, examples = _numbered(affixes[kept].hashes())
+    texts = [affixes.text(at) for at in kept[examples[:MOST_AFFIXES]].tolist()]
+    kept, affix = kept[affix < MOST_AFFIXES], affix[affix < MOST_AFFIXES]
+
+    stem_lengths = np.zeros(stem.max(initial=0) + 1, np.int64)
+    stem_lengths[stem] = stems.lengths
+    table = csr_array((row[kept] + 1, (affix, stem[kept])), (len(texts), len(stem_lengths)))
+    table.sort_indices()
+    return Cuts(texts, table, stem_lengths)
+
+
+def _split(words: Strings, sizes: Indices, at_end: bool) -> tuple[Strings, Strings]:
+    """The stems, and the affixes."""
+    middle = words.end - sizes if at_end else words.start + sizes
+    front = Strings(words.letters, words.start, middle)
+    back = Strings(words.letters, middle, words.end)
+    return (front, back) if at_end else (back, front)
+
+
+def _numbered(hashes: Hashes) -> tuple[Indices, Indices]:
+    """A number for each hash, the commonest having 0; and a place where each number occurs."""
+    _, numbers, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+    ranks, places = np.empty(len(counts), np.int64), np.empty(len(counts), np.int64)
+    ranks[np.argsort(-counts, kind="stable")] = np.arange(len(counts))
+    places[ranks[numbers]] = np.arange(len(hashes))
+    return ranks[numbers], places

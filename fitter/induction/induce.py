@@ -1,0 +1,126 @@
+"""From vectors to a draft that `morphdsl check --strict` passes."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from attrs import evolve
+from numpy.typing import NDArray
+
+from fitter.frequencies import zipf_frequencies
+from fitter.induction.affixes import cut_words
+from fitter.induction.draft import Draft, DraftedParadigm, DraftedPrefix
+from fitter.induction.examples import Examples
+from fitter.induction.paradigms import Paradigm, ParadigmSearch
+from fitter.induction.prefixes import productive_prefixes
+from fitter.induction.support import FEWEST_PAIRS, Support
+from fitter.progress import Progress, silent
+from fitter.vectors import Vectors, lengths_of
+from morphdsl.constraints.compiler import compile_rules
+from morphdsl.errors import MorphError
+from morphdsl.files.frequency import frequency_bands, load_word_list
+from morphdsl.language.checker import LANGUAGE_CODE, parse_rules
+from morphdsl.matching.keys import key_pattern_hint
+from morphdsl.matching.vocabulary import Vocabulary
+from morphdsl.workbench.check import check_rules
+
+_SHORTEST_STEM = 3  # or half a typical word, in a script whose words are short
+_EXAMPLES = 2
+
+
+def language_code(language: str) -> str:
+    if not LANGUAGE_CODE.fullmatch(language.lower()):
+        raise MorphError(f"--language `{language}` is not an ISO 639 code; give one such as `sv`")
+    return language.lower()
+
+
+def induce(
+    vectors: Vectors, language: str, *, key_pattern: str | None = None, progress: Progress = silent
+) -> Draft:
+    """Draft rules. The language only names the file's, and makes common words the examples."""
+    language = language_code(language)
+    progress("Finding endings", None)
+    vocabulary = Vocabulary(vectors.words, key_pattern=key_pattern)
+    rows = vocabulary.rows[lengths_of(vectors.matrix)[vocabulary.rows] > 0]
+    if len(rows) < 2 * FEWEST_PAIRS:
+        raise _nothing_found(vectors, len(rows), language)
+    shortest = int(np.clip(np.median(vocabulary.strings.lengths[rows]) // 2, 1, _SHORTEST_STEM))
+    support = Support.of(vectors.matrix, rows)
+    search = ParadigmSearch(cut_words(vocabulary, rows, shortest, at_end=True), support)
+
+    progress("Growing paradigms", None)
+    listed = frequency_bands(language) is not None
+    examples = Examples(vocabulary.strings, _commonness(vocabulary, language, listed), support)
+    paradigms = list(_drafted(search.paradigms(), examples))
+    progress("Finding prefixes", None)
+    cuts = cut_words(vocabulary, rows, shortest + 1, at_end=False)
+    prefixes = [
+        DraftedPrefix(p.letters, len(p.pairs), p.score, examples.of_pairs(p.pairs, _EXAMPLES))
+        for p in productive_prefixes(cuts, support)
+    ]
+    if not paradigms and not prefixes:
+        raise _nothing_found(vectors, len(rows), language)
+
+    progress("Checking the draft", None)
+    draft = Draft(language, len(rows), search.bar, paradigms, prefixes)
+    draft = _checked(draft, vectors.words, key_pattern, drop=True)
+    draft = _checked(draft, load_word_list(language).words if listed else None, drop=False)
+    return _counted(draft, vectors.words, key_pattern)
+
+
+def _nothing_found(vectors: Vectors, words: int, language: str) -> MorphError:
+    hint = key_pattern_hint(vectors.words, language) or (
+        "It takes vectors of inflected words, not of lemmas; or start by hand with `morphdsl new`."
+    )
+    return MorphError(
+        f"there is nothing to draft: among the {words:,} keys that are words, no affix links "
+        f"{FEWEST_PAIRS} or more to words with like vectors. {hint}"
+    )
+
+
+def _commonness(vocabulary: Vocabulary, language: str, listed: bool) -> NDArray[np.float64]:
+    """By wordfreq or else by Zipf's law, since most spaces put common words first."""
+    by_row = -np.log10(np.arange(1.0, len(vocabulary) + 1))
+    return zipf_frequencies(vocabulary.words, language) + by_row / 1000 if listed else by_row
+
+
+def _drafted(paradigms: Iterable[Paradigm], examples: Examples) -> Iterator[DraftedParadigm]:
+    """Each is named after a model word, as in a grammar."""
+    models: Counter[str] = Counter()
+    for found in paradigms:
+        shown = examples.of_paradigm(found, _EXAMPLES)
+        models[model := shown[0][0]] += 1
+        name = f"like-{model}" + (f"-{models[model]}" if models[model] > 1 else "")
+        conditions = found.shortest_stem, found.fewest_forms
+        yield DraftedParadigm(
+            name, sorted(found.endings), *conditions, len(found.new), found.score, shown
+        )
+
+
+def _checked(
+    draft: Draft, keys: Sequence[str] | None, key_pattern: str | None = None, *, drop: bool
+) -> Draft:
+    """Allow each warning under its paradigm, which has earned its place in the vectors.
+
+    With `drop`, those whose endings are in another script are left out: they are of loan words.
+    """
+    rules = parse_rules(draft.text)
+    starts = [rule.span.start for rule in rules.rules]
+    kept = dict(enumerate(draft.paradigms))
+    for found in check_rules(rules, keys, key_pattern=key_pattern).diagnostics:
+        at = bisect(starts, found.span.start) - 1
+        foreign = found.code == "foreign-letter" and found.span.start < rules.rules[at].span.end
+        if found.code is None or (drop and foreign):
+            kept.pop(at, None)
+        elif at in kept:
+            kept[at] = evolve(kept[at], allowed=tuple(sorted({*kept[at].allowed, found.code})))
+    return evolve(draft, paradigms=list(kept.values()))
+
+
+def _counted(draft: Draft, keys: Sequence[str], key_pattern: str | None) -> Draft:
+    """With the counts that `morphdsl compile` gives."""
+    made = compile_rules(parse_rules(draft.text), keys, key_pattern=key_pattern).attract
+    counts = np.bincount(made.rule, minlength=len(draft.paradigms)).tolist()
+    counted = [evolve(p, pairs=count) for p, count in zip(draft.paradigms, counts, strict=True)]
+    return evolve(draft, paradigms=counted)
