@@ -38,7 +38,7 @@ def attract_repel(
     """
     random = np.random.default_rng(settings.seed)
     families, components = connect(len(matrix), attract, repel)
-    shards, giant = deal(components, lengths > 0, attract, repel, random)
+    shards, giant = deal(components, lengths > 0, attract, repel, settings.shard_pairs, random)
     trainer = _Trainer(matrix, lengths, families, settings, random)
     visits = 2 * (len(attract) + len(repel))
     losses, done = np.zeros(settings.epochs), 0

@@ -47,13 +47,14 @@ class Settings:
         metadata={"help": "ATTRACT-REPEL, or one of the paper's baselines.", "kind": METHODS},
     )
     epochs: int = _number(5, 1, 10_000, "Passes over the pairs.")
-    batch_size: int = _number(50, 1, 2048, "Pairs in a mini-batch.")
-    attract_margin: float = _number(0.6, 0, 2, "How much nearer a partner must be than a negative.")
+    batch_size: int = _number(32, 1, 2048, "Pairs in a mini-batch.")
+    attract_margin: float = _number(1.0, 0, 2, "How much nearer a partner must be than a negative.")
     repel_margin: float = _number(0.0, 0, 2, "How much farther an opposite must be.")
-    keep: float = _number(0.5, 0, 1000, "λ: the pull towards the initial vector.")
-    learning_rate: float = _number(0.05, 0, 10, "AdaGrad's rate.")
-    random_negatives: float = _number(0.5, 0, 1, "The share of negatives drawn at random.")
-    partners: int = _number(4, 0, 10_000, "Partners sampled for a word in a paradigm; 0 for all.")
+    keep: float = _number(0.3, 0, 1000, "λ: the pull towards the initial vector.")
+    learning_rate: float = _number(0.02, 0, 10, "AdaGrad's rate.")
+    random_negatives: float = _number(0.0, 0, 1, "The share of negatives drawn at random.")
+    partners: int = _number(2, 0, 10_000, "Partners sampled for a word in a paradigm; 0 for all.")
+    shard_pairs: int = _number(20_000, 100, 10**6, "Pairs that are trained, and batched, together.")
     vet: bool = _switch(True, "Drop rule-made repel pairs whose vectors are unrelated.")
     attract_only: bool = _switch(False, "Ignore the repel pairs (the paper's MFit-A).")
     normalize: bool = _switch(False, "Give every row length 1, as the paper does.")
@@ -83,6 +84,7 @@ PRESETS = {
         learning_rate=0.05,
         random_negatives=0.5,
         partners=0,
+        shard_pairs=4000,
         vet=False,
     ),
 }

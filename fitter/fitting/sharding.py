@@ -10,8 +10,8 @@ from fitter.jit import kernel
 from morphdsl.arrays import Indices, Mask, offsets
 from morphdsl.constraints.links import Pairs
 
-SHARD_PAIRS = 3000  # few enough that their words stay in the cache
 LARGEST_FAMILY = 300
+_PIECE_PAIRS = 4000
 
 
 @frozen(eq=False)
@@ -66,13 +66,18 @@ def connect(count: int, attract: Pairs, repel: Pairs) -> tuple[Indices, Indices]
 
 
 def deal(
-    components: Indices, used: Mask, attract: Pairs, repel: Pairs, random: np.random.Generator
+    components: Indices,
+    used: Mask,
+    attract: Pairs,
+    repel: Pairs,
+    shard_pairs: int,
+    random: np.random.Generator,
 ) -> tuple[list[Shard], Shard | None]:
     """Shards of whole components, and one for all components that are too large for that."""
     sizes = np.bincount(components[np.r_[attract.left, repel.left]], minlength=len(components))
-    small = random.permutation(np.flatnonzero((sizes > 0) & (sizes <= SHARD_PAIRS)))
+    small = random.permutation(np.flatnonzero((sizes > 0) & (sizes <= shard_pairs)))
     total = int(sizes[small].sum())
-    count = -(-total // SHARD_PAIRS)
+    count = -(-total // shard_pairs)
     homes = np.full(len(components), count)
     homes[small] = offsets(sizes[small]) * count // max(total, 1)
     homes = homes[components]
@@ -97,7 +102,7 @@ def _rounds(
     words: int, attract: Indices, repel: Indices, random: np.random.Generator
 ) -> list[list[Piece]]:
     """Words are split into parts, and each two parts meet once, as in a tournament."""
-    parts = max(1, round(np.sqrt(2 * (len(attract) + len(repel)) / SHARD_PAIRS)))
+    parts = max(1, round(np.sqrt(2 * (len(attract) + len(repel)) / _PIECE_PAIRS)))
     part_of = random.integers(parts, size=words)
     kinds = []
     for pairs in (attract, repel):
