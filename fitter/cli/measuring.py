@@ -1,5 +1,7 @@
 """`eval` and `neighbours`."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,11 +21,35 @@ from morphdsl.cli.console import (
 )
 
 if TYPE_CHECKING:
-    from fitter.evaluation.similarity import Evaluation
+    from fitter.evaluation.similarity import Evaluation, Guesser
+    from fitter.vectors import Vectors
 
 against_option = click.option(
     "--against", type=PATH, metavar="VECTORS", help="Compare with these, such as the unfitted ones."
 )
+model_option = click.option(
+    "--model", type=PATH, metavar="FILE", help="Embed unknown words with this saved subword model."
+)
+edit_distance_option = click.option(
+    "--edit-distance", is_flag=True, help="Give an unknown word the vector of the nearest spelling."
+)
+
+
+def _guessing(
+    model: Path | None, edit_distance: bool, key_pattern: str | None
+) -> Callable[["Vectors"], "Guesser | None"]:
+    """Opens the model at once, so that a bad one is refused before the vectors are read."""
+    if model and edit_distance:
+        raise click.UsageError("Choose one of --model and --edit-distance.")
+    if model:
+        from fitter.subwords.storage import load_subwords
+
+        return load_subwords(model).guesser_for
+    if edit_distance:
+        from fitter.subwords.edit_distance import nearest_spellings
+
+        return lambda vectors: partial(nearest_spellings, vectors, key_pattern=key_pattern)
+    return lambda vectors: None
 
 
 @click.command("eval")
@@ -34,6 +60,8 @@ against_option = click.option(
 @click.option("--bands", is_flag=True, help="Also score by the frequency of a pair's rarer word.")
 @click.option("--language", metavar="CODE", help="For --bands.  [default: the dataset's]")
 @click.option("--counts", type=PATH, metavar="FILE", help="For --bands.  [default: wordfreq]")
+@model_option
+@edit_distance_option
 @key_pattern_option
 @reading_options
 @json_option
@@ -45,6 +73,8 @@ def eval_(
     bands: bool,
     language: str | None,
     counts: Path | None,
+    model: Path | None,
+    edit_distance: bool,
     key_pattern: str | None,
     as_json: bool,
     **reading: Any,
@@ -59,8 +89,10 @@ def eval_(
     from morphdsl import load_rules
 
     ratings, rules = [load_ratings(name) for name in datasets], load_rules(morph) if morph else None
+    guesser_for = _guessing(model, edit_distance, key_pattern)
+    vectors = read(path, **reading)
     results = evaluate_all(
-        read(path, **reading),
+        vectors,
         ratings,
         against=read(against, **reading) if against else None,
         rules=rules,
@@ -68,6 +100,7 @@ def eval_(
         language=language,
         counts=read_counts(counts) if counts else None,
         key_pattern=key_pattern,
+        guess=guesser_for(vectors),
     )
     if morph:
         note(f"The morph- sets are made by {morph}, so they favour vectors fitted to those rules.")
@@ -99,6 +132,8 @@ def _score_row(result: "Evaluation", indent: str) -> list[str]:
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
 @against_option
 @click.option("-n", "--count", type=click.IntRange(1), default=10, show_default=True)
+@model_option
+@edit_distance_option
 @key_pattern_option
 @reading_options
 @json_option
@@ -107,6 +142,8 @@ def neighbours(
     words: tuple[str, ...],
     against: Path | None,
     count: int,
+    model: Path | None,
+    edit_distance: bool,
     key_pattern: str | None,
     as_json: bool,
     **reading: Any,
@@ -114,9 +151,13 @@ def neighbours(
     """The nearest words by cosine."""
     from fitter.evaluation.neighbours import neighbours
 
+    if model and against:
+        raise click.UsageError("A model belongs to one space, so --model cannot go with --against.")
+    guesser_for = _guessing(model, edit_distance, key_pattern)
     paths = [path, against] if against else [path]
     found = [
-        neighbours(read(space, **reading), words, count, key_pattern=key_pattern) for space in paths
+        neighbours(vectors, words, count, key_pattern=key_pattern, guess=guesser_for(vectors))
+        for vectors in (read(space, **reading) for space in paths)
     ]
     if as_json:
         print_json({"neighbours": found[0], "against": found[1] if against else None})

@@ -13,6 +13,7 @@ from fitter.subwords.recipes import Recipe
 from fitter.subwords.relatives import part_opposites, pull_of_forms
 from fitter.subwords.training import train_subwords
 from fitter.vectors import Vectors, copy_rows
+from morphdsl.arrays import Mask
 from morphdsl.constraints.compiler import compile_rules
 from morphdsl.errors import MorphError
 from morphdsl.language.model import RuleSet
@@ -43,7 +44,7 @@ def extend(
     """Add a vector for each word that is not a key yet. Without `model`, one is trained."""
     if model is not None:
         model.check_fits(vectors)
-        key_pattern = _model_pattern(model, key_pattern)
+    key_pattern = pattern_for(model, key_pattern)
     new = missing_keys(vectors, [words] if isinstance(words, str) else words, key_pattern)
     if not new:
         return Extension(vectors)
@@ -72,7 +73,7 @@ def extend(
     rows = matrix[known:]
     rows[:] = model.placement.placed(directions, evident)
     turned = part_opposites(constraints, matrix, known) if constraints is not None else 0
-    found = rows.any(axis=1)
+    found: Mask = np.asarray(rows.any(axis=1))
     added = keep_rows(new, rows, np.flatnonzero(found))
     extended = Vectors(vectors.words + added, matrix[: known + len(added)])
     return Extension(extended, list(compress(new, ~found)), len(added), with_forms, turned)
@@ -94,7 +95,10 @@ def missing_keys(vectors: Vectors, words: Sequence[str], key_pattern: str | None
     return missing_keys(vectors, keys, None)
 
 
-def _model_pattern(model: SubwordModel, key_pattern: str | None) -> str | None:
+def pattern_for(model: SubwordModel | None, key_pattern: str | None) -> str | None:
+    """A model carries the key pattern that it was trained with."""
+    if model is None:
+        return key_pattern
     own = model.splitter.key_pattern
     if key_pattern and key_pattern != own:
         raise MorphError(

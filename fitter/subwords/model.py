@@ -1,6 +1,6 @@
 """A trained bag of subwords."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from attrs import field, frozen
@@ -57,6 +57,11 @@ class SubwordModel:
 
         for_each(fill, blocks(len(keys) if len(self.hashes) else 0, _WORDS_AT_ONCE), threads)
         return directions, evident
+
+    def guesser_for(self, vectors: Vectors) -> Callable[[Sequence[str]], Floats]:
+        """What `evaluate` and `neighbours` take as `guess`."""
+        self.check_fits(vectors)
+        return self.embed
 
     def check_fits(self, vectors: Vectors) -> None:
         if self.dimensions != vectors.dimensions:

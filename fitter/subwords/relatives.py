@@ -3,17 +3,19 @@
 Words are rows of the constraints' keys, where the known words come before the new.
 """
 
+import math
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from fitter.parallel import blocks
-from fitter.vectors import Floats, inverse, lengths_of, unit
+from fitter.vectors import Floats, inverse, lengths_of, pair_cosines, row_lengths, unit
 from morphdsl.arrays import Indices, run_starts
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
 
 # Against the spelling's weight of 1, n known forms weigh `_MOST_TRUST * n / (n + _HALF_TRUST)`.
-_MOST_TRUST = 2.0
+_MOST_TRUST = 1.5
 _HALF_TRUST = 2.0
 
 _SAMPLED_OPPOSITES = 2000
@@ -30,9 +32,7 @@ def pull_of_forms(
     pairs = constraints.attract_partners(known + np.arange(new))
     pairs = pairs[pairs.right < known]
     rows, places = np.unique(pairs.right, return_inverse=True)
-    parts = blocks(len(rows), _PAIRS_AT_ONCE)
-    lengths = np.concatenate([centre[:0], *(lengths_of(matrix[rows[part]]) for part in parts)])
-    scales = inverse(lengths)[places]
+    scales = inverse(row_lengths(matrix, rows))[places]
     counts = np.bincount(pairs.left[scales > 0] - known, minlength=new)
     pull: Floats = csr_array((scales, (pairs.left - known, pairs.right)), (new, known)) @ matrix
     pull -= counts.astype(np.float32)[:, None] * centre
@@ -56,7 +56,8 @@ def part_opposites(constraints: Constraints, matrix: Floats, known: int) -> int:
     pairs = pairs[np.array(gives_way, bool)]
     turned: set[int] = set()
     for _ in range(_MOST_PUSHES):
-        excess = _cosines(pairs, matrix) - limits[pairs.rule]
+        cosines = pair_cosines(matrix, pairs.left, pairs.right)
+        excess = np.where(cosines, cosines - limits[pairs.rule], 0)  # a zero row has no cosine
         worst = np.lexsort((-excess, pairs.left))
         worst = worst[run_starts(pairs.left[worst]) & (excess[worst] > 1e-3)]
         if not len(worst):
@@ -71,20 +72,9 @@ def _usual_cosines(examples: Pairs, matrix: Floats, constraints: Constraints) ->
     limits = np.full(len(constraints.origins), _COSINE_WITHOUT_EXAMPLES, np.float32)
     for rule in np.unique(examples.rule):
         own = examples[examples.rule == rule]
-        cosines = _cosines(own[:: -(-len(own) // _SAMPLED_OPPOSITES)], matrix)
-        if np.isfinite(cosines).any():
-            limits[rule] = np.median(cosines[np.isfinite(cosines)]).clip(-0.9, 0.9)
+        own = own[:: math.ceil(len(own) / _SAMPLED_OPPOSITES)]
+        limits[rule] = np.median(pair_cosines(matrix, own.left, own.right)).clip(-0.9, 0.9)
     return limits
-
-
-def _cosines(pairs: Pairs, matrix: Floats) -> Floats:
-    """Minus infinity where a word has no vector."""
-    cosines = np.empty(len(pairs), np.float32)
-    for part in blocks(len(pairs), _PAIRS_AT_ONCE):
-        left, right = unit(matrix[pairs.left[part]]), unit(matrix[pairs.right[part]])
-        both = left.any(axis=1) & right.any(axis=1)
-        cosines[part] = np.where(both, np.einsum("ij,ij->i", left, right), -np.inf)
-    return cosines
 
 
 def _turn(pairs: Pairs, matrix: Floats, limits: Floats) -> None:

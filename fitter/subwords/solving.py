@@ -60,8 +60,7 @@ def solve(
     strips, words = blocks(dimensions, width), len(problem.scales)
     spaces = [
         _Workspace(
-            *(_aligned(size, width) for size in (words, len(problem.weights))),
-            _aligned(1, width)[0],
+            _aligned(words, width), _aligned(len(problem.weights), width), _aligned(1, width)[0]
         )
         for _ in strips[:threads]
     ]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from fitter.parallel import for_each
 from fitter.progress import Progress, silent
 from fitter.subwords.descent import Problem
 from fitter.subwords.model import SubwordModel
@@ -15,7 +14,7 @@ from fitter.subwords.recipes import Recipe, recipe_of
 from fitter.subwords.sharing import Sharing, share_rows
 from fitter.subwords.solving import solve
 from fitter.subwords.storage import fixed_bytes
-from fitter.vectors import Floats, Vectors, inverse, lengths_of, row_blocks
+from fitter.vectors import Floats, Vectors, inverse, row_lengths
 from morphdsl.arrays import Indices, among
 from morphdsl.errors import MorphError
 from morphdsl.matching.keys import key_pattern_hint, split_keys
@@ -44,11 +43,7 @@ def train_subwords(
     splitter = Splitter(recipe.shortest, recipe.longest, not recipe.plain, key_pattern)
     room = _room_for_rows(max_bytes, splitter, dimensions)
     progress("Finding n-grams", None)
-    lengths = np.empty(len(vectors), np.float32)
-    parts = row_blocks(vectors.matrix)
-    for_each(
-        lambda rows: np.copyto(lengths[rows], lengths_of(vectors.matrix[rows])), parts, threads
-    )
+    lengths = row_lengths(vectors.matrix, np.arange(len(vectors)), threads)
     order = np.random.default_rng(seed).permutation(_teachers(vectors, lengths, key_pattern))
     length = float(np.median(lengths[order]))
     bags = splitter.bags([vectors.words[row] for row in order.tolist()])
@@ -56,7 +51,8 @@ def train_subwords(
     kept = np.flatnonzero(sharing.rows >= 0)
     sizes = np.bincount(sharing.rows[kept]).astype(np.float32)
     if only_for is not None:
-        kept = kept[among(bags.hashes[kept], np.sort(splitter.bags(only_for).hashes))]
+        wanted = np.sort(splitter.bags(only_for).hashes.view(np.int64))
+        kept = kept[among(bags.hashes[kept].view(np.int64), wanted)]
     kept = kept[np.argsort(bags.hashes[kept])]
     hashes = bags.hashes[kept]
     del bags
@@ -127,5 +123,4 @@ def _weighted_ridge(sharing: Sharing, sizes: Floats) -> tuple[Floats, Problem]:
 def _word_totals(sharing: Sharing, values: Floats) -> Floats:
     ones = np.ones(len(sharing.members), np.float32)
     shape = len(sharing.starts) - 1, len(values)
-    totals: Floats = csr_array((ones, sharing.members, sharing.starts), shape) @ values
-    return totals
+    return np.asarray(csr_array((ones, sharing.members, sharing.starts), shape) @ values)

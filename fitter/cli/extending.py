@@ -1,0 +1,96 @@
+"""`extend`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fitter.cli.common import (
+    progress_bar,
+    reading_options,
+    skip_unwritable_option,
+    vectors_argument,
+)
+from fitter.subwords.recipes import PRESETS
+from morphdsl.cli.console import (
+    PATH,
+    counted,
+    force_option,
+    json_option,
+    key_pattern_option,
+    note,
+    print_json,
+    say,
+)
+
+if TYPE_CHECKING:
+    from fitter.subwords.job import ExtendJob, ExtendResult
+
+_SHOWN_WORDS = 10
+
+
+@click.command()
+@vectors_argument
+@click.option("--words", type=PATH, metavar="FILE", help="The words wanted, one a line.")
+@click.option(
+    "-o", "--output", type=PATH, metavar="FILE", help="[default: the input's name with .extended]"
+)
+@click.option("--rules", metavar="RULES", help="Also use a word's known forms and opposites.")
+@click.option("--preset", type=click.Choice(list(PRESETS)), help="`paper` is the published recipe.")
+@click.option("--model", type=PATH, metavar="FILE", help="Use this saved model; do not train one.")
+@click.option("--save-model", type=PATH, metavar="FILE", help="Keep the model for later words.")
+@click.option(
+    "--max-size",
+    type=click.IntRange(1),
+    metavar="MB",
+    help="Prune the rarest n-grams so that the model fits in this.",
+)
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="[default: 0]")
+@click.option("--threads", type=click.IntRange(1, 1024), metavar="N", help="[default: every core]")
+@key_pattern_option
+@reading_options
+@skip_unwritable_option
+@force_option
+@json_option
+def extend(as_json: bool, **options: Any) -> None:
+    """Add vectors for words that have none, from their spelling.
+
+    The output is the input, unchanged, followed by the new words. A word with no usable evidence
+    is left out and reported.
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    if "words" not in given and ("save_model" not in given or given.keys() & {"output", "rules"}):
+        raise click.UsageError("Name the words to add with --words FILE.")
+    for name in ("preset", "save_model", "max_size", "seed"):
+        if "model" in given and name in given:
+            flag = "--" + name.replace("_", "-")
+            raise click.UsageError(f"{flag} is for training, so it cannot go with --model.")
+    from fitter.subwords.job import ExtendJob, run_extend
+
+    job = ExtendJob(**given)
+    with progress_bar() as progress:
+        result = run_extend(job, progress)
+    for text in result.notes:
+        note(text)
+    if as_json:
+        print_json(result)
+    else:
+        _describe(job, result)
+
+
+def _describe(job: "ExtendJob", result: "ExtendResult") -> None:
+    say(f"Read {counted(result.words, 'word')} of {result.dimensions} dimensions from {job.path}.")
+    if result.model and result.model_bytes:
+        say(f"Saved the subword model ({result.model_bytes / 1e6:,.1f} MB) to {result.model}.")
+    if not result.output:
+        return
+    say(f"Added {counted(result.added, 'word')} from {job.words}; {result.known:,} had a vector.")
+    if job.rules:
+        say(
+            f"{job.rules} found known forms for {result.with_forms:,}, "
+            f"and turned {result.with_opposites:,} away from an opposite."
+        )
+    say(f"Wrote {counted(result.words + result.added, 'word')} to {result.output}.")
+    if lost := result.left_out:
+        shown = ", ".join(word[:40] for word in lost[:_SHOWN_WORDS])
+        more = ", ... (--json lists all)" if len(lost) > _SHOWN_WORDS else ""
+        note(f"Left out {counted(len(lost), 'word')} with no usable evidence: {shown}{more}")

@@ -1,0 +1,118 @@
+"""`fitter extend` as one call, from files to files."""
+
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from attrs import field, frozen
+
+from fitter.formats.archives import file_on_disk
+from fitter.formats.reading import load_vectors
+from fitter.formats.writing import check_target, make_writable, marked_name, save_vectors
+from fitter.progress import Progress, silent
+from fitter.subwords.extending import Extension, extend, missing_keys, pattern_for
+from fitter.subwords.storage import load_subwords, save_subwords
+from fitter.subwords.training import train_subwords
+from fitter.vectors import Vectors
+from morphdsl.errors import MorphError
+from morphdsl.files.lists import read_words
+from morphdsl.files.output import check_output
+from morphdsl.language.checker import load_rules
+from morphdsl.matching.keys import key_pattern_hint
+
+
+@frozen(kw_only=True)
+class ExtendJob:
+    """The options of `fitter extend`. Without `words`, only a model is made."""
+
+    path: Path
+    words: Path | None = None
+    output: Path | None = None
+    rules: str | None = None
+    preset: str = "default"
+    model: Path | None = None
+    save_model: Path | None = None
+    max_size: int | None = None  # in MB
+    seed: int = 0
+    threads: int | None = None
+    key_pattern: str | None = None
+    limit: int | None = None
+    format: Literal["auto", "gensim"] = "auto"
+    skip_unwritable: bool = False
+    force: bool = False
+
+
+@frozen(kw_only=True)
+class ExtendResult:
+    words: int  # of the input
+    dimensions: int
+    known: int  # listed words that had a vector
+    added: int
+    with_forms: int
+    with_opposites: int
+    left_out: list[str] = field(repr=False)
+    output: Path | None
+    model: Path | None
+    model_bytes: int | None
+    notes: list[str]
+
+
+def run_extend(job: ExtendJob, progress: Progress = silent) -> ExtendResult:
+    output = (job.output or marked_name(job.path, "extended")) if job.words else None
+    _check_outputs(job, output)
+    listed = read_words(job.words).words if job.words else []
+    rules = load_rules(job.rules) if job.rules else None
+    model = load_subwords(job.model) if job.model else None
+    key_pattern = pattern_for(model, job.key_pattern)
+    vectors = load_vectors(
+        job.path, limit=job.limit, format=job.format, threads=job.threads, progress=progress
+    )
+    wanted = missing_keys(vectors, listed, key_pattern)
+    # Refuse keys that cannot be written before training; the new ones need no numbers for that.
+    new = Vectors(wanted, np.empty((len(wanted), 0), np.float32))
+    if output:
+        vectors = make_writable(vectors, output, skip=job.skip_unwritable)
+        new = make_writable(new, output, skip=job.skip_unwritable)
+    if job.save_model or (new and model is None):
+        model = train_subwords(
+            vectors,
+            preset=job.preset,
+            key_pattern=key_pattern,
+            max_bytes=job.max_size * 10**6 if job.max_size else None,
+            only_for=None if job.save_model else new.words,
+            seed=job.seed,
+            threads=job.threads,
+            progress=progress,
+        )
+        if job.save_model:
+            save_subwords(model, job.save_model)
+    extension = Extension(vectors)
+    if output:
+        extension = extend(
+            vectors, new.words, rules=rules, model=model, threads=job.threads, progress=progress
+        )
+        save_vectors(extension.vectors, output, threads=job.threads, progress=progress)
+    hint = "" if key_pattern else key_pattern_hint(vectors.words)
+    return ExtendResult(
+        words=len(vectors),
+        dimensions=vectors.dimensions,
+        known=len(set(listed)) - len(wanted),
+        added=extension.added,
+        with_forms=extension.with_forms,
+        with_opposites=extension.with_opposites,
+        left_out=extension.left_out,
+        output=output,
+        model=job.save_model,
+        model_bytes=job.save_model.stat().st_size if job.save_model else None,
+        notes=[*vectors.notes, *new.notes, *filter(None, [hint])],
+    )
+
+
+def _check_outputs(job: ExtendJob, output: Path | None) -> None:
+    inputs = [path for path in (job.path, job.words, job.model) if path]
+    if output:
+        check_target(output, inputs, force=job.force)
+    if job.save_model:
+        check_output(job.save_model, map(file_on_disk, inputs), force=job.force)
+        if output and output.resolve() == job.save_model.resolve():
+            raise MorphError(f"{output}: is named for both the vectors and the model; rename one")
