@@ -37,6 +37,14 @@ def distinct(values: Indices) -> Indices:
     return ordered[run_starts(ordered)]
 
 
+def dense_ranks(values: NDArray[Any]) -> Indices:
+    """Small numbers renumbered 0, 1, 2 ... in order, without sorting them."""
+    occurs = np.zeros(int(values.max(initial=0)) + 1, bool)
+    occurs[values] = True
+    ranks: Indices = (np.cumsum(occurs) - 1).take(values)
+    return ranks
+
+
 def among(values: Indices, ordered: Indices) -> Mask:
     """Which values occur in a sorted array."""
     if not len(ordered):

@@ -6,7 +6,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, Mask
+from morphdsl.arrays import Hashes, Indices, Mask, dense_ranks
 from morphdsl.language.patterns import Letter, Piece, Slot, letters_within
 from morphdsl.matching.hashing import POWERS, hash_of
 from morphdsl.matching.strings import Strings, code_points
@@ -36,27 +36,31 @@ class Contexts:
         self._spelled: dict[tuple[Slot, int], list[tuple[str | None, int]]] = {}
         self._tables: dict[tuple[Slot, tuple[int, ...]], SlotTable] = {}
 
-    def after_stems(self, contexts: Indices, stems: Strings) -> Indices:
+    def after_stems(self, contexts: Indices, strings: Strings, rows: Indices) -> Indices:
         """The contexts once these stems have been written."""
-        if not self._letters or not len(stems):
+        if not self._letters or not len(rows):
             return contexts
+        stems = strings[rows]
         # Stems that agree in these letters leave the same context, so one of them will do.
-        likeness = contexts.astype(np.uint64) << np.uint64(21) | stems.letter_from_edge(0, True)
-        likeness = likeness * POWERS[1] + (stems.lengths == 0)
+        kinds = dense_ranks(stems.letter_from_edge(0, True) * (stems.end > stems.start))
+        if contexts.any():
+            kinds = dense_ranks(kinds * len(self._contexts) + contexts)
         for keys in {tuple(letter.choices) for letter in self._letters if not letter.adjacent}:
-            likeness = likeness * POWERS[1] + stems.find(keys, "last")[0].view(np.uint64)
-        _, samples, kinds = np.unique(likeness, return_index=True, return_inverse=True)
+            kinds = dense_ranks(kinds * (len(keys) + 1) + stems.find(keys, "last")[0] + 1)
+        samples = np.zeros(kinds.max() + 1, np.int64)
+        samples[kinds] = np.arange(len(kinds))
         after = [self._after(int(contexts[row]), stems.text(row)) for row in samples.tolist()]
-        return np.array(after)[kinds]
+        return np.array(after).take(kinds)
 
-    def table(self, slot: Slot, contexts: Indices) -> tuple[SlotTable, Indices]:
+    def table(self, slot: Slot, contexts: Indices, is_last: bool) -> tuple[SlotTable, Indices]:
         """The slot's table for these contexts, and the row of the table for each."""
-        occurs = np.bincount(contexts, minlength=1) > 0 if self._letters else np.ones(1, bool)
+        varies = slot.measure.letters or (self._letters and not is_last)
+        occurs = np.bincount(contexts, minlength=1) > 0 if varies else np.ones(1, bool)
         present = tuple(np.flatnonzero(occurs).tolist())
         if (slot, present) not in self._tables:
             self._tables[slot, present] = self._tabulate(slot, present)
         rows: Indices = (
-            (np.cumsum(occurs, dtype=np.int64) - 1)[contexts] if self._letters else contexts
+            (np.cumsum(occurs, dtype=np.int64) - 1)[contexts] if varies else contexts * 0
         )
         return self._tables[slot, present], rows
 

@@ -1,11 +1,12 @@
 """The one matcher: compiling, testing and explaining all go through it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from attrs import frozen
 
-from morphdsl.arrays import Indices, Mask, distinct, no_indices
+from morphdsl.arrays import Indices, Mask, distinct
 from morphdsl.language.diagnostics import Span
 from morphdsl.language.model import (
     Condition,
@@ -55,9 +56,13 @@ class Matcher:
     def __init__(self, rules: RuleSet, vocabulary: Vocabulary) -> None:
         self.rules = rules
         self.vocabulary = vocabulary
-        self.speller = Speller(vocabulary)
+        patterns = [entry.forms for rule in rules.rules for entry in rule.entries]
+        tests = [condition.test for rule in rules.rules for condition in rule.conditions]
+        patterns += [test.pattern for test in tests if isinstance(test, Known) and test.pattern]
+        self.speller = Speller(vocabulary, sum(pattern.measure.forms for pattern in patterns))
         self._by_name = {rule.name: rule for rule in rules.rules}
         self._matches: dict[str, list[Match]] = {}
+        self._with_stem = lru_cache(maxsize=8)(self._fit_template)
         self._excepted: dict[Span, Mask] = {}
 
     def matches(self, rule: Rule) -> list[Match]:
@@ -71,12 +76,10 @@ class Matcher:
     def link(self, rule: Rule, entry: Entry, candidates: Candidates) -> Match:
         """Apply a rule's conditions and exceptions to these candidates."""
         on_words, on_stems, on_forms = stages(rule)
-        for condition in on_words:
-            candidates = candidates[np.flatnonzero(self.holds(condition, candidates))]
+        candidates = self._meeting(on_words, candidates)
         if entry.head is None:
             candidates = _one_for_each_stem(candidates)
-        for condition in on_stems:
-            candidates = candidates[np.flatnonzero(self.holds(condition, candidates))]
+        candidates = self._meeting(on_stems, candidates)
 
         groups, members = self.members(entry, candidates)
         keep = np.ones(len(members), bool)
@@ -90,6 +93,15 @@ class Matcher:
             sound &= self.holds(condition, candidates, sizes)
         keep &= sound[groups]
         return Match(candidates[sound], (np.cumsum(sound) - 1)[groups[keep]], members[keep])
+
+    def _meeting(self, conditions: list[Condition], candidates: Candidates) -> Candidates:
+        met = np.ones(len(candidates), bool)
+        for condition in conditions:
+            met &= self.holds(condition, candidates)
+            if 2 * np.count_nonzero(met) < len(met):  # copying pays only if it drops many
+                candidates = candidates[np.flatnonzero(met)]
+                met = np.ones(len(candidates), bool)
+        return candidates if met.all() else candidates[np.flatnonzero(met)]
 
     def candidates(self, entry: Entry, near: Indices | None = None) -> Candidates:
         """The words that fit the left of the arrow, or any form if there is no arrow.
@@ -164,26 +176,28 @@ class Matcher:
         return np.bincount(owners, minlength=len(stems))
 
     def _fitting(self, templates: Sequence[Template]) -> Candidates:
+        parts = [self._with_stem(template) for template in templates if template.has_stem]
+        if len(parts) == len(templates) == 1:
+            return parts[0]
         vocabulary = self.vocabulary
-        _, listed = vocabulary.spelled([t.suffix for t in templates if not t.has_stem])
-        edge = vocabulary.strings.start[listed]
-        rows, starts, ends, hashes = [listed], [edge], [edge], [np.zeros(len(listed), np.uint64)]
-        for template in (t for t in templates if t.has_stem):
-            prefix, suffix = template.prefix, template.suffix
-            found = vocabulary.with_affixes(prefix, suffix)
-            start = vocabulary.strings.start[found] + len(prefix)
-            end = vocabulary.strings.end[found] - len(suffix)
-            stem_hashes = vocabulary.hashes[found] - np.uint64(hash_of(suffix))
-            stem_hashes *= inverse_power(len(suffix))
-            if prefix:
-                stem_hashes -= np.uint64(hash_of(prefix)) * POWERS[end - start]
-            rows.append(found)
-            starts.append(start)
-            ends.append(end)
-            hashes.append(stem_hashes)
-        every = np.concatenate([no_indices(), *rows])
-        strings = Strings(vocabulary.strings.letters, np.concatenate(starts), np.concatenate(ends))
-        return Candidates(every, Stems(strings, np.concatenate(hashes), vocabulary.families[every]))
+        _, rows = vocabulary.spelled([t.suffix for t in templates if not t.has_stem])
+        edge = vocabulary.strings.start[rows]
+        columns = [(rows, edge, edge, np.zeros(len(rows), np.uint64))]
+        columns += [
+            (p.rows, p.stems.strings.start, p.stems.strings.end, p.stems.hashes) for p in parts
+        ]
+        rows, start, end, hashes = map(np.concatenate, zip(*columns, strict=True))
+        strings = Strings(vocabulary.strings.letters, start, end)
+        return Candidates(rows, Stems(strings, hashes, vocabulary.families.take(rows)))
+
+    def _fit_template(self, template: Template) -> Candidates:
+        prefix, suffix, vocabulary = template.prefix, template.suffix, self.vocabulary
+        rows, strings = vocabulary.with_affixes(prefix, suffix)
+        hashes = vocabulary.hashes.take(rows) - np.uint64(hash_of(suffix))
+        hashes *= inverse_power(len(suffix))
+        if prefix:
+            hashes -= np.uint64(hash_of(prefix)) * POWERS[strings.lengths]
+        return Candidates(rows, Stems(strings, hashes, vocabulary.families.take(rows)))
 
 
 def stages(rule: Rule) -> tuple[list[Condition], list[Condition], list[Condition]]:

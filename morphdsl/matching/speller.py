@@ -1,21 +1,22 @@
 """Generating a pattern's forms for many stems, and finding them in the vocabulary."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 from numpy.typing import NDArray
 
 from morphdsl.arrays import Hashes, Indices, Mask, no_indices
-from morphdsl.language.patterns import Choice, Letter, Pattern, Sequence, Slot, Stem
+from morphdsl.language.patterns import Choice, Letter, Pattern, Sequence, Slot, Stem, possible_texts
 from morphdsl.matching.contexts import Contexts
 from morphdsl.matching.hashing import POWERS
-from morphdsl.matching.strings import Strings
-from morphdsl.matching.vocabulary import Vocabulary
+from morphdsl.matching.strings import Strings, code_points
+from morphdsl.matching.vocabulary import Vocabulary, letter_bit
 
 _BLOCK = 2**18  # forms at a time, which bounds the memory
-# Asking which letters may come next pays for its index only on this many forms.
-_WORTH_PRUNING = 2_500_000
+# Asking which letters may come next pays for its index only if the rules have this many forms.
+_WORTH_PRUNING = 100
 
 
 @frozen(eq=False)
@@ -46,17 +47,16 @@ class _Drafts:
 
 
 class Speller:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, forms: int) -> None:
+        """`forms` is the number that all rules have together."""
         self._vocabulary = vocabulary
+        self._prune = forms > _WORTH_PRUNING
         self._contexts: dict[frozenset[Letter], Contexts] = {}
-        self._forms_tried = 0
 
     def known_forms(self, pattern: Pattern, stems: Stems) -> tuple[Indices, Indices]:
         """The forms that the vocabulary has: the position of each one's stem, and its row."""
-        self._forms_tried += len(stems) * pattern.measure.forms
-        prune = self._forms_tried > _WORTH_PRUNING or pattern.measure.forms > 500
         owners, rows = [no_indices()], [no_indices()]
-        for drafts in self._walk(pattern, stems, prune, with_texts=False):
+        for drafts in self._walk(pattern, stems, self._prune, with_texts=False):
             found, known = self._vocabulary.find(drafts.hashes, stems.families[drafts.owners])
             owners.append(drafts.owners[found])
             rows.append(known)
@@ -109,11 +109,12 @@ class _Walk:
                 for option in part.options:
                     yield from self.extend(drafts, (option, *rest))
             case Stem():
-                yield from self.extend(self._add_stem(drafts, part), rest)
+                yield from self.extend(self._add_stem(drafts, part, rest), rest)
             case Slot():
                 step = max(1, _BLOCK // len(part.pieces))
                 for first in range(0, len(drafts.owners), step):
-                    yield from self.extend(self._add_slot(drafts[first : first + step], part), rest)
+                    block = drafts[first : first + step]
+                    yield from self.extend(self._add_slot(block, part, not rest), rest)
 
     def _changed(self, stem: Stem) -> tuple[Indices, Strings, Hashes]:
         """Where each stem's result is (-1 for none), and the results."""
@@ -125,39 +126,52 @@ class _Walk:
             self._stems[stem] = moved[places], changed, changed.hashes()
         return self._stems[stem]
 
-    def _add_stem(self, drafts: _Drafts, stem: Stem) -> _Drafts:
+    def _add_stem(self, drafts: _Drafts, stem: Stem, rest: tuple[Pattern, ...]) -> _Drafts:
         places, strings, hashes = self._changed(stem)
+        rows = drafts.owners
         if stem.maps:
-            drafts = drafts[np.flatnonzero(places[drafts.owners] >= 0)]
-        rows = places[drafts.owners]
-        strings, texts = strings[rows], drafts.texts
-        if texts is not None:
-            texts = texts + np.array([strings.text(row) for row in range(len(rows))], object)
-        return _Drafts(
-            drafts.owners,
-            drafts.hashes * POWERS.take(strings.lengths, mode="clip") + hashes[rows],
-            self._contexts.after_stems(drafts.contexts, strings),
-            texts,
-        )
+            drafts = drafts[np.flatnonzero(places.take(rows) >= 0)]
+            rows = places.take(drafts.owners)
+        hashes = hashes.take(rows)
+        if drafts.hashes.any():
+            hashes += drafts.hashes * POWERS.take(strings[rows].lengths, mode="clip")
+        drafts = evolve(drafts, hashes=hashes)
+        bits = _first_bits(rest[0]) if rest and isinstance(rest[0], Slot) else 0
+        if self._pruner is not None and bits:  # most stems go no further, and need no context
+            going = np.flatnonzero(self._pruner.next_letters(hashes) & np.uint32(bits) != 0)
+            drafts, rows = drafts[going], rows.take(going)
+        if drafts.texts is not None:
+            texts = np.array([strings.text(row) for row in rows], object)
+            drafts = evolve(drafts, texts=drafts.texts + texts)
+        return evolve(drafts, contexts=self._contexts.after_stems(drafts.contexts, strings, rows))
 
-    def _add_slot(self, drafts: _Drafts, slot: Slot) -> _Drafts:
-        table, rows = self._contexts.table(slot, drafts.contexts)
+    def _add_slot(self, drafts: _Drafts, slot: Slot, is_last: bool) -> _Drafts:
+        table, rows = self._contexts.table(slot, drafts.contexts, is_last)
         if len(table.hashes) == 1:
             rows = rows[:1]  # one context: broadcast it
-        possible = table.spellable[rows]
+        possible = table.spellable.take(rows, axis=0)
         if self._pruner is not None:
             following = self._pruner.next_letters(drafts.hashes)[:, None]
-            bits = table.first_bits[rows]
+            bits = table.first_bits.take(rows, axis=0)
             possible = possible & (following & bits == bits)
         width = len(slot.pieces)
         cells = np.flatnonzero(np.broadcast_to(possible, (len(drafts.owners), width)))
         sources = cells // width
         cells -= sources * width
         if len(table.hashes) > 1:
-            cells += rows[sources] * width
+            cells += rows.take(sources) * width
+        hashes = drafts.hashes.take(sources) * table.scales.take(cells)
+        hashes += table.hashes.take(cells)
         return _Drafts(
-            owners=drafts.owners[sources],
-            hashes=drafts.hashes[sources] * table.scales.take(cells) + table.hashes.take(cells),
+            owners=drafts.owners.take(sources),
+            hashes=hashes,
             contexts=table.contexts.take(cells),
             texts=None if drafts.texts is None else drafts.texts[sources] + table.texts.take(cells),
         )
+
+
+@lru_cache(maxsize=1024)
+def _first_bits(slot: Slot) -> int:
+    """The letters that a slot can start with; 0 if it can be empty."""
+    starts = [text[:1] for piece in slot.pieces for text in possible_texts(piece[:1])]
+    return int(np.bitwise_or.reduce(letter_bit(code_points("".join(starts))))) if all(starts) else 0

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from attrs import evolve
 from numpy.typing import NDArray
 
 from morphdsl.arrays import Hashes, Indices, Mask, join
-from morphdsl.language.spelling import JOINERS, LONGEST_WORD, Spelling, is_letter
+from morphdsl.language.spelling import Spelling
+from morphdsl.matching.folding import CASE_SHAPES, JOINER_CODES, fold_words
 from morphdsl.matching.hashing import HashIndex, hash_of
 from morphdsl.matching.keys import split_keys
 from morphdsl.matching.strings import Letters, Strings
 
 _FAMILY_SALT = np.uint64(0xD1B54A32D192ED03)
-_CASE_SHAPES = 4
 _EDGE_LETTERS = 3
-_OTHER, _JOINER, _LETTER = range(3)
 
 
 class Vocabulary:
@@ -38,40 +38,25 @@ class Vocabulary:
         if key_pattern:
             words, tags = split_keys(keys, key_pattern)
         self.words = words
-        text = "\n".join([*words, ""])
-        if text.count("\n") != len(words):
-            text = "\n".join([*("" if "\n" in word else word for word in words), ""])
-        folded = spelling.fold(text)
-        self.strings = Strings.of_lines(folded)
-        self.families = np.zeros(len(keys), np.int64)
-        if folded != text:
-            self.families += np.fromiter(map(_case_shape, words), np.int64, len(keys))
+        folded = fold_words(words, spelling)
+        self.strings, self.families = folded.strings, folded.case_shapes
+        self._has_joiner = folded.has_joiner
         if tags is not None:
             numbers: dict[str, int] = {}
             tag_numbers = [numbers.setdefault(tag, len(numbers)) for tag in tags]
-            self.families += _CASE_SHAPES * np.array(tag_numbers, np.int64)
+            self.families += CASE_SHAPES * np.array(tag_numbers, np.int64)
 
-        self._sorts = _character_sorts(self.strings.letters)
-        rows = self._rows_of_words()
-        self.hashes = np.zeros(len(keys), np.uint64)
-        self.hashes[rows] = self.strings[rows].hashes()
+        rows = np.flatnonzero(folded.is_word)
+        ends = np.where(folded.is_word, self.strings.end, self.strings.start)
+        self.hashes = evolve(self.strings, end=ends).hashes()
         self._index = HashIndex(_salted(self.hashes[rows], self.families[rows]), rows)
-        leading = np.zeros(len(keys), bool)
-        leading[rows] = True
+        leading = folded.is_word
         leading[self._index.repeats] = False
         self.rows = np.flatnonzero(leading)
         self._edges: dict[bool, _EdgeIndex] = {}
 
     def __len__(self) -> int:
         return len(self.keys)
-
-    def _rows_of_words(self) -> Indices:
-        lengths = self.strings.lengths
-        is_word = (lengths > 0) & (lengths <= LONGEST_WORD)
-        if (self._sorts == _OTHER).any():
-            others = np.flatnonzero((self._sorts == _OTHER)[self.strings.letters])
-            is_word[np.searchsorted(self.strings.end, others)] = False
-        return np.flatnonzero(is_word)
 
     def find(self, hashes: Hashes, families: Indices) -> tuple[Indices, Indices]:
         """Which of these spellings are words of these families, and their rows."""
@@ -108,21 +93,24 @@ class Vocabulary:
         which, repeat = join(rows, self._index.repeated)
         return np.r_[positions, which], np.r_[rows, self._index.repeats[repeat]]
 
-    def with_affixes(self, prefix: str, suffix: str) -> Indices:
-        """The words that have both, with a well-formed stem between them."""
-        at_end = len(suffix) >= len(prefix)
-        if at_end not in self._edges:
-            self._edges[at_end] = _EdgeIndex(self.strings, self.rows, at_end)
-        rows = self._edges[at_end].near(suffix if at_end else prefix)
+    def with_affixes(self, prefix: str, suffix: str) -> tuple[Indices, Strings]:
+        """The words that have both, and the well-formed stem between them."""
+        rows, at_end = self.rows, len(suffix) >= len(prefix)
+        if prefix or suffix:
+            if at_end not in self._edges:
+                self._edges[at_end] = _EdgeIndex(self.strings, self.rows, at_end)
+            rows = self._edges[at_end].near(suffix if at_end else prefix)
         words = self.strings[rows]
         stems = Strings(words.letters, words.start + len(prefix), words.end - len(suffix))
-        fits = stems.lengths > 0
+        fits = stems.end > stems.start
+        joined = np.flatnonzero(self._has_joiner.take(rows))
         for side, affix in ((True, suffix[::-1]), (False, prefix)):
             for distance, letter in enumerate(affix):
                 fits &= words.letter_from_edge(distance, side) == ord(letter)
-            if self._has_joiners:
-                fits &= self._sorts.take(stems.letter_from_edge(0, side)) == _LETTER
-        return rows[fits]
+            if len(joined):
+                edges = stems[joined].letter_from_edge(0, side)
+                fits[joined] &= (edges[:, None] != JOINER_CODES).all(axis=1)
+        return (rows, stems) if fits.all() else (rows[fits], stems[fits])
 
     def next_letters(self, hashes: Hashes) -> NDArray[np.uint32]:
         """For each spelling, the `letter_bit`s of the letters that may follow it in some word.
@@ -150,10 +138,6 @@ class Vocabulary:
     def _families_in_use(self) -> Indices:
         return np.flatnonzero(np.bincount(self.families))
 
-    @cached_property
-    def _has_joiners(self) -> bool:
-        return any(self._sorts[ord(sign)] == _JOINER for sign in JOINERS)
-
     def mask(self, rows: Indices) -> Mask:
         mask = np.zeros(len(self), bool)
         mask[rows] = True
@@ -172,31 +156,11 @@ def _salted(hashes: Hashes, families: Indices) -> Hashes:
     return hashes + families.view(np.uint64) * _FAMILY_SALT
 
 
-def _case_shape(word: str) -> int:
-    if word.islower() or word == word.lower():
-        return 0
-    if word[1:] == word[1:].lower():
-        return 1
-    return 2 if word.isupper() else 3
-
-
-def _character_sorts(letters: Letters) -> NDArray[np.uint8]:
-    """What each code point is. Those that do not occur count as letters."""
-    occurs = np.zeros(max(int(letters.max(initial=0)), ord(max(JOINERS))) + 1, bool)
-    occurs[letters] = True
-    sorts = np.full(len(occurs), _LETTER, np.uint8)
-    for code in np.flatnonzero(occurs).tolist():
-        if not is_letter(chr(code)):
-            sorts[code] = _JOINER if chr(code) in JOINERS + "\n" else _OTHER
-    return sorts
-
-
 class _EdgeIndex:
     """Rows in order of the low bytes of their last, or first, few letters."""
 
     def __init__(self, strings: Strings, rows: Indices, at_end: bool) -> None:
         self._at_end = at_end
-        self._all = rows
         words, keys = strings[rows], np.zeros(len(rows), np.int64)
         for distance in range(_EDGE_LETTERS):
             keys <<= 8
@@ -205,10 +169,9 @@ class _EdgeIndex:
 
     def near(self, affix: str) -> Indices:
         """Every row that has the affix, among a few that do not."""
-        if not affix:
-            return self._all
         edge = (affix[::-1] if self._at_end else affix)[:_EDGE_LETTERS]
         key = int.from_bytes(bytes(ord(letter) % 256 for letter in edge))
         shift = 32 + 8 * (_EDGE_LETTERS - len(edge))
         first, last = self._entries.searchsorted([key << shift, key + 1 << shift])
-        return self._entries[first:last] & 2**32 - 1
+        # In order, later passes over these rows read memory forwards.
+        return np.sort(self._entries[first:last].astype(np.uint32)).astype(np.int64)
