@@ -23,7 +23,7 @@ TILE = 4
 LARGEST_BATCH = 2048
 _PLACE_MASK = 2 * LARGEST_BATCH - 1  # a score's low bits carry its candidate's place
 _EXCLUDED = -(2**31)
-_IDENTICAL = -0.9999
+_NEARLY_IDENTICAL = 0.9
 _QUANTUM = np.float32(32000)
 _U: Any = np.uint64
 _S: Any = np.int64
@@ -193,14 +193,16 @@ def _add_gradients(words: Words, scratch: Scratch, size: int, sign: int, margin:
             xy += units[x, k] * units[y, k]
             xs += units[x, k] * units[s, k]
             yt += units[y, k] * units[t, k]
-        if s == t and sign * xy < _IDENTICAL:  # opposites with one vector would move as one
-            t, yt = _U(len(units) - 1), _F(0)
         x_hinge, y_hinge = margin + sign * (xs - xy), margin + sign * (yt - xy)
         loss += max(x_hinge, 0) + max(y_hinge, 0)
         x_weight, y_weight = _F(sign * (x_hinge > 0)), _F(sign * (y_hinge > 0))
         pull = x_weight + y_weight
         if pull == 0:
             continue
+        if -sign * xy > _NEARLY_IDENTICAL:
+            # Such opposites would only move as one, so one goes towards the negative and one away.
+            s = t = s if x < y else t
+            x_weight, y_weight = (x_weight, -y_weight) if x < y else (-x_weight, y_weight)
         for word, partner, negative, weight in ((x, y, s, x_weight), (y, x, t, y_weight)):
             slot = _U(slots[word])
             for k in range(units.shape[1]):

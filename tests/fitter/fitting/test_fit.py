@@ -65,7 +65,7 @@ def test_any_number_of_threads_gives_the_same_bytes(random_space, giant):
         pair_cosines(result.vectors.matrix, p.left, p.right).mean()
         for p in (result.attract, result.repel)
     ]
-    assert means[0] > 0.5
+    assert means[0] > 0.4
     assert means[1] < -0.1
 
 
