@@ -22,7 +22,8 @@ class Problem(NamedTuple):
     weights: Floats  # of each row
     scales: Floats
     steps: Floats  # the share of its error that a word adds to each of its rows
-    ridge: float
+    ridge: float = 0.0
+    decay: float = 1.0  # of the steps, from one epoch to the next
 
 
 @intrinsic
@@ -54,13 +55,20 @@ def _prefetch(typing: Any, address: Any) -> Any:
 
 @exact_kernel
 def descend(
-    problem: Problem, first: int, last: int, targets: Floats, table: Floats, error: Floats
+    problem: Problem,
+    epoch: int,
+    first: int,
+    last: int,
+    targets: Floats,
+    table: Floats,
+    error: Floats,
 ) -> None:
     """Visit these words in turn. `targets` gives up what the ridge penalty leaves unexplained.
 
     Columns never meet, so any split of them among threads gives the same bytes.
     """
-    starts, rows, weights, scales, steps, ridge = problem
+    starts, rows, weights, scales, steps, ridge, decay = problem
+    pace = np.float32(decay**epoch)
     top, scratch, size = np.int64(table.ctypes.data), np.int64(error.ctypes.data), 4 * len(error)
     for word in range(first, last):
         error[:] = 0
@@ -71,7 +79,7 @@ def descend(
             for byte in range(0, size, 4 * LANES):
                 _prefetch(top + coming * size + byte)
                 _add_lanes(scratch + byte, weight, top + row * size + byte)
-        scale, step, target = scales[word], steps[word], targets[word]
+        scale, step, target = scales[word], pace * steps[word], targets[word]
         for k in range(len(error)):
             error[k] = step * (target[k] - scale * error[k])
         for k in range(len(error)):

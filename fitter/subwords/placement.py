@@ -5,10 +5,11 @@ from attrs import field, frozen
 from numpy.typing import NDArray
 
 from fitter.parallel import blocks
-from fitter.vectors import Floats, lengths_of, unit
+from fitter.vectors import Floats, unit
 from morphdsl.arrays import Mask
 
 _WORDS_AT_ONCE = 2**10
+_REACH = 1.2  # times the known words' own distance from the centre
 _WHITENING = 0.3
 _LEAST_VARIANCE = 0.2  # of the mean; weaker axes are not raised any further
 
@@ -18,12 +19,15 @@ class Placement:
     """Directions are seen from `centre`, the mean of the space's unit vectors."""
 
     length: float
+    reach: float  # how far from the centre a new vector is put, before it takes that length
     centre: Floats = field(repr=False)
     balance: NDArray[np.float16] = field(repr=False)  # a square matrix
 
     @classmethod
     def plain(cls, length: float, dimensions: int) -> "Placement":
-        return cls(length, np.zeros(dimensions, np.float32), np.eye(dimensions, dtype=np.float16))
+        return cls(
+            length, 1.0, np.zeros(dimensions, np.float32), np.eye(dimensions, dtype=np.float16)
+        )
 
     @classmethod
     def balanced(cls, length: float, units: Floats) -> "Placement":
@@ -36,15 +40,15 @@ class Placement:
         gains = np.maximum(variances / (variances.mean() or 1), _LEAST_VARIANCE) ** -_WHITENING
         # Rounding hides the last bits, which depend on the number of BLAS threads.
         balance = ((axes * gains) @ axes.T).round(3) + 0.0
-        return cls(length, centre.astype(np.float32), balance.astype(np.float16))
+        reach = _REACH * float(np.sqrt(spread.var(axis=0).sum()))
+        return cls(length, round(reach, 4), centre.astype(np.float32), balance.astype(np.float16))
 
     def placed(self, directions: Floats, wanted: Mask) -> Floats:
-        """Vectors of the typical length, as far from the centre as is typical; the rest zero."""
-        reach = np.sqrt(np.maximum(0, 1 - lengths_of(self.centre[None]) ** 2))
+        """A vector for each wanted row, and zeros for the rest."""
         balance, rows = self.balance.astype(np.float32), np.zeros_like(directions)
         for part in blocks(len(rows), _WORDS_AT_ONCE):
             # Unlike BLAS, einsum gives a row the same bytes in any batch.
             balanced = np.einsum("ij,jk->ik", directions[part], balance)
-            rows[part] = unit(reach * unit(balanced) + self.centre) * np.float32(self.length)
+            rows[part] = unit(self.reach * unit(balanced) + self.centre) * np.float32(self.length)
         rows[~wanted] = 0
         return rows

@@ -16,7 +16,7 @@ class Recipe:
 
 
 PRESETS = {
-    "default": Recipe(plain=False, shortest=3, longest=6, epochs=5),
+    "default": Recipe(plain=False, shortest=2, longest=6, epochs=5),
     "paper": Recipe(plain=True, shortest=3, longest=6, epochs=20),
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 from attrs import frozen
@@ -34,8 +35,8 @@ class _Workspace:
         for words in blocks(len(self.targets), _COPIED_AT_ONCE):
             self.targets[words, : columns.stop - columns.start] = targets(words, columns)
 
-    def visit(self, problem: Problem, words: slice) -> None:
-        descend(problem, words.start, words.stop, self.targets, self.table, self.error)
+    def visit(self, problem: Problem, epoch: int, words: slice) -> None:
+        descend(problem, epoch, words.start, words.stop, self.targets, self.table, self.error)
 
     def finish(self, rows: Indices, out: NDArray[np.float16]) -> None:
         for part in blocks(len(rows), _COPIED_AT_ONCE):
@@ -64,12 +65,13 @@ def solve(
         )
         for _ in strips[:threads]
     ]
-    rounds, visits = blocks(len(strips), threads), blocks(words, _WORDS_AT_ONCE) * epochs
+    rounds = blocks(len(strips), threads)
+    visits = list(product(range(epochs), blocks(words, _WORDS_AT_ONCE)))
     for number, chosen in enumerate(rounds):
         jobs = list(zip(spaces, strips[chosen], strict=False))
         for_each(lambda job: job[0].start(targets, job[1]), jobs, threads)
-        for done, part in enumerate(visits, 1):
-            visit = partial(_Workspace.visit, problem=problem, words=part)
+        for done, (epoch, part) in enumerate(visits, 1):
+            visit = partial(_Workspace.visit, problem=problem, epoch=epoch, words=part)
             for_each(visit, spaces[: len(jobs)], threads)
             progress("Training", (number + done / len(visits)) / len(rounds))
         for_each(lambda job: job[0].finish(rows, out[:, job[1]]), jobs, threads)

@@ -49,7 +49,8 @@ def save_subwords(model: SubwordModel, path: str | Path) -> None:
     """Write the model; the file appears only when it is complete."""
     placement = model.placement
     sizes = {"dimensions": model.dimensions, "ngrams": len(model.hashes), "rows": len(model.table)}
-    header = json.dumps({**sizes, "length": placement.length, **asdict(model.splitter)})
+    scales = {"length": placement.length, "reach": placement.reach}
+    header = json.dumps(sizes | scales | asdict(model.splitter))
     arrays = placement.centre, placement.balance, model.hashes, model.rows, model.weights
     with replacing(Path(path)) as file:
         file.write(b"%s%d\n%s\n" % (_MAGIC, FORMAT_VERSION, header.encode()))
@@ -107,11 +108,12 @@ def _model(header: dict[str, Any], content: Any, start: int) -> SubwordModel:
         and isinstance(splitter.folded, bool)
         and isinstance(splitter.key_pattern, str | None)
         and 0 < header["length"] < math.inf
+        and 0 <= header["reach"] < math.inf
         and ((rows >= 0) & (rows < len(table))).all()
         and all(np.isfinite(array).all() for array in (centre, balance, weights))
     ):
         raise ValueError("a value is out of range")
-    placement = Placement(header["length"], centre, balance)
+    placement = Placement(header["length"], header["reach"], centre, balance)
     return SubwordModel(splitter, placement, hashes, rows, weights, table)
 
 

@@ -19,8 +19,9 @@ from morphdsl.arrays import Indices, among
 from morphdsl.errors import MorphError
 from morphdsl.matching.keys import key_pattern_hint, split_keys
 
-_STEP = 0.6
-_RIDGE = 0.15
+_STEP = 0.9
+_DECAY = 0.65
+_RIDGE = 0.2
 _PLACEMENT_SAMPLE = 20_000
 
 
@@ -107,7 +108,7 @@ def _mean_of_ngrams(sharing: Sharing, sizes: Floats, dimensions: int) -> tuple[F
     """The paper's update: the error over the number of dimensions, added to each n-gram."""
     counts = _word_totals(sharing, sizes)
     steps = counts / np.float32(dimensions)
-    problem = Problem(sharing.starts, sharing.members, sizes, inverse(counts), steps, 0.0)
+    problem = Problem(sharing.starts, sharing.members, sizes, inverse(counts), steps)
     return np.ones_like(sizes), problem
 
 
@@ -117,7 +118,9 @@ def _weighted_ridge(sharing: Sharing, sizes: Floats) -> tuple[Floats, Problem]:
     weights /= weights.max(initial=1)
     scales = inverse(np.sqrt(_word_totals(sharing, weights * sizes)))
     steps = np.full(len(scales), _STEP / (1 + _RIDGE), np.float32)
-    return weights, Problem(sharing.starts, sharing.members, weights * sizes, scales, steps, _RIDGE)
+    return weights, Problem(
+        sharing.starts, sharing.members, weights * sizes, scales, steps, _RIDGE, _DECAY
+    )
 
 
 def _word_totals(sharing: Sharing, values: Floats) -> Floats:
