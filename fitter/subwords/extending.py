@@ -43,7 +43,7 @@ def extend(
 ) -> Extension:
     """Add a vector for each word that is not a key yet. Without `model`, one is trained."""
     if model is not None:
-        model.check_fits(vectors)
+        model.check_dimensions(vectors)
     key_pattern = pattern_for(model, key_pattern)
     new = missing_keys(vectors, [words] if isinstance(words, str) else words, key_pattern)
     if not new:
@@ -65,13 +65,15 @@ def extend(
     if constraints is not None:
         pull, counts = pull_of_forms(constraints, vectors.matrix, model.placement.centre)
         directions += pull
+        del pull
         evident |= counts > 0
         with_forms = int(np.count_nonzero(counts))
 
     matrix = np.empty((len(keys), vectors.dimensions), np.float32)
     copy_rows(vectors.matrix, matrix, threads)
     rows = matrix[known:]
-    rows[:] = model.placement.placed(directions, evident)
+    rows[:] = directions
+    model.placement.place(rows, evident)
     turned = part_opposites(constraints, matrix, known) if constraints is not None else 0
     found: Mask = np.asarray(rows.any(axis=1))
     added = keep_rows(new, rows, np.flatnonzero(found))

@@ -67,6 +67,8 @@ def run_extend(job: ExtendJob, progress: Progress = silent) -> ExtendResult:
     vectors = load_vectors(
         job.path, limit=job.limit, format=job.format, threads=job.threads, progress=progress
     )
+    if model is not None:
+        model.check_against(vectors)
     wanted = missing_keys(vectors, listed, key_pattern)
     # Refuse keys that cannot be written before training; the new ones need no numbers for that.
     new = Vectors(wanted, np.empty((len(wanted), 0), np.float32))

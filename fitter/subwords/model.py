@@ -1,5 +1,6 @@
 """A trained bag of subwords."""
 
+import logging
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -15,6 +16,8 @@ from morphdsl.arrays import Hashes, Indices, Mask
 from morphdsl.errors import MorphError
 
 _WORDS_AT_ONCE = 2**10
+_CHECKED_WORDS = 100
+_LEAST_COSINE = 0.15
 
 
 @frozen(eq=False)
@@ -34,8 +37,9 @@ class SubwordModel:
 
     def embed(self, keys: Sequence[str] | str) -> Floats:
         """A row for each string, from its spelling alone; zero if none of its n-grams is known."""
-        keys = [keys] if isinstance(keys, str) else keys
-        return self.placement.placed(*self.directions(keys))
+        rows, evident = self.directions([keys] if isinstance(keys, str) else keys)
+        self.placement.place(rows, evident)
+        return rows
 
     def directions(self, keys: Sequence[str], threads: int | None = None) -> tuple[Floats, Mask]:
         """Where each key's n-grams point, and whether any of them is evidence."""
@@ -53,6 +57,8 @@ class SubwordModel:
             seen = np.r_[0, np.cumsum((known & bags.is_evidence)[bags.members])]
             evident[part] = np.diff(seen[bags.starts]) > 0
             sums = shares @ self.table[rows].astype(np.float32)
+            if not np.isfinite(sums).all():
+                raise MorphError("the subword model is damaged; copy it or train it again")
             directions[part] = unit(sums) * evident[part, None]
 
         for_each(fill, blocks(len(keys) if len(self.hashes) else 0, _WORDS_AT_ONCE), threads)
@@ -60,10 +66,21 @@ class SubwordModel:
 
     def guesser_for(self, vectors: Vectors) -> Callable[[Sequence[str]], Floats]:
         """What `evaluate` and `neighbours` take as `guess`."""
-        self.check_fits(vectors)
+        self.check_against(vectors)
         return self.embed
 
-    def check_fits(self, vectors: Vectors) -> None:
+    def check_against(self, vectors: Vectors) -> None:
+        """Warn of a saved model from another space: its guesses for known words are off."""
+        self.check_dimensions(vectors)
+        rows = slice(None, None, max(1, len(vectors) // _CHECKED_WORDS))
+        guesses = unit(self.embed(vectors.words[rows]))
+        if np.mean(np.sum(guesses * vectors.unit_rows(rows), axis=1)) < _LEAST_COSINE:
+            logging.getLogger("fitter").warning(
+                "warning: the subword model does not predict the words that these vectors have; "
+                "was it trained on other vectors?"
+            )
+
+    def check_dimensions(self, vectors: Vectors) -> None:
         if self.dimensions != vectors.dimensions:
             raise MorphError(
                 f"the subword model has {self.dimensions} dimensions but the vectors have "

@@ -43,12 +43,11 @@ class Placement:
         reach = _REACH * float(np.sqrt(spread.var(axis=0).sum()))
         return cls(length, round(reach, 4), centre.astype(np.float32), balance.astype(np.float16))
 
-    def placed(self, directions: Floats, wanted: Mask) -> Floats:
-        """A vector for each wanted row, and zeros for the rest."""
-        balance, rows = self.balance.astype(np.float32), np.zeros_like(directions)
+    def place(self, rows: Floats, wanted: Mask) -> None:
+        """Turn directions into vectors, in place. Rows that are not wanted become zero."""
+        balance = self.balance.astype(np.float32)
         for part in blocks(len(rows), _WORDS_AT_ONCE):
             # Unlike BLAS, einsum gives a row the same bytes in any batch.
-            balanced = np.einsum("ij,jk->ik", directions[part], balance)
+            balanced = np.einsum("ij,jk->ik", rows[part], balance)
             rows[part] = unit(self.reach * unit(balanced) + self.centre) * np.float32(self.length)
         rows[~wanted] = 0
-        return rows

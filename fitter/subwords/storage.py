@@ -102,9 +102,8 @@ def _model(header: dict[str, Any], content: Any, start: int) -> SubwordModel:
         *(header[name] for name in ("shortest", "longest", "folded", "key_pattern"))
     )
     if not (
-        splitter.longest in range(1, LONGEST_READ)
-        and splitter.shortest in range(1, splitter.longest + 1)
-        and isinstance(splitter.shortest, int)
+        isinstance(splitter.shortest + splitter.longest, int)
+        and 1 <= splitter.shortest <= splitter.longest <= LONGEST_READ
         and isinstance(splitter.folded, bool)
         and isinstance(splitter.key_pattern, str | None)
         and 0 < header["length"] < math.inf

@@ -43,6 +43,14 @@ def test_eval_and_neighbours_guess_unknown_words(cli, write, option):
     assert found["neighbours"]["happyish"][0]["word"] == "happy"
 
 
+def test_a_model_of_other_vectors_gets_a_warning(cli, random_space):
+    cli("fitter extend in.vec --save-model m")
+    fitter.save_vectors(random_space("walk talk talks happy", seed=1), "other.vec")
+    line = "fitter extend {} --words words.txt --model m"
+    assert "other vectors?" in cli(line.format("other.vec")).stderr
+    assert "warning" not in cli(line.format("in.vec")).stderr
+
+
 def test_keys_that_the_format_cannot_hold(cli, write):
     write("words.txt", "walk on\t3\nwalks\t2\n")
     line = "fitter extend in.vec --words words.txt -o out.bin"

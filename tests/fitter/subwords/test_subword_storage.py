@@ -37,6 +37,14 @@ def test_a_size_cap_is_met_and_used(limit):
     assert model.embed("walkings").any()
 
 
+def test_a_damaged_table_gives_no_vectors(random_space):
+    path = Path("model")
+    save_subwords(train_subwords(random_space("walk", others=0)), path)
+    path.write_bytes(path.read_bytes()[:-2] + b"\xff\xff")
+    with pytest.raises(MorphError, match="damaged"):
+        load_subwords(path).embed("walks")
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
