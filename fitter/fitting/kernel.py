@@ -200,8 +200,8 @@ def _add_gradients(words: Words, scratch: Scratch, size: int, sign: int, margin:
         if pull == 0:
             continue
         if -sign * xy > _NEARLY_IDENTICAL:
-            # Such opposites would only move as one, so one goes towards the negative and one away.
-            s = t = s if x < y else t
+            # Such opposites would only move as one, so one goes towards a fixed word and one away.
+            s = t = _U(words.moving + _S(x + y) % (len(units) - 1 - words.moving))
             x_weight, y_weight = (x_weight, -y_weight) if x < y else (-x_weight, y_weight)
         for word, partner, negative, weight in ((x, y, s, x_weight), (y, x, t, y_weight)):
             slot = _U(slots[word])

@@ -8,7 +8,7 @@ from attrs import frozen
 from fitter.vectors import Floats
 
 WIDTH, HEIGHT = 420, 200
-PICTURE_HEIGHT = 340
+PICTURE_HEIGHT = 220
 _BINS = 40
 _LINE_HEIGHT = 26
 

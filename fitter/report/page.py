@@ -75,9 +75,9 @@ def _opposed_paradigms(constraints: Constraints, showcase: list[int]) -> tuple[I
         return np.append(row, partners[:: max(1, len(partners) // _MOST_FORMS)])[:_MOST_FORMS]
 
     repel = constraints.repel.both_ways()
-    shown = repel[np.isin(repel.left, showcase)]
-    tried = Pairs.joined([shown[np.argsort(shown.rule, kind="stable")], constraints.repel])
-    tried = tried[:_PICTURES_TRIED]
+    shown = [repel[repel.left == row] for row in showcase]
+    direct_first = (pairs[np.argsort(pairs.rule, kind="stable")] for pairs in shown)
+    tried = Pairs.joined([*direct_first, constraints.repel])[:_PICTURES_TRIED]
     if not len(tried):
         none = np.empty(0, np.int64)
         return forms(showcase[0]) if showcase else none, none
