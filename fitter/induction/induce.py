@@ -81,7 +81,7 @@ def _nothing_found(vectors: Vectors, words: int, language: str) -> MorphError:
 
 def _commonness(vocabulary: Vocabulary, language: str, listed: bool) -> NDArray[np.float64]:
     """By wordfreq or else by Zipf's law, since most spaces put common words first."""
-    by_row = -np.log10(np.arange(1.0, len(vocabulary) + 1))
+    by_row: NDArray[np.float64] = -np.log10(np.arange(1.0, len(vocabulary) + 1))
     return zipf_frequencies(vocabulary.words, language) + by_row / 1000 if listed else by_row
 
 

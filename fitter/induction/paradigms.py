@@ -19,7 +19,7 @@ _MOST_SWAPS = 1_500
 _TYPICAL_SWAPS = 10  # the commonest so many show what an inflection scores in this space
 _BAR = 0.75  # of that score, for a swap to start a paradigm
 _JOIN = 0.9  # of the bar, for an ending to join one
-_DOUBT = 0.6  # of the bar, below which further pairs of a paradigm are left out
+_DOUBT = 0.3  # of the bar, below which further pairs of a paradigm are left out
 _LEAST_YIELD = 0.03  # of the commonest swap's pairs, for a swap to be worth a rule
 _LEAST_SHARE = 0.25  # of a paradigm's stems, for an ending to be tried in it
 _LEAST_OVERLAP = 0.33  # of two paradigms' endings, for them to be tried as one
@@ -76,10 +76,12 @@ class ParadigmSearch:
             if len(new) < -count:
                 heapq.heappush(queue, (-len(new), swap))
             elif self._support.score(new) >= self.bar and self._support.beats_chance(new):
-                grown = (self._narrowed(self._grown(seed)) for seed in self._with_themes(swap))
-                best = max(grown, key=lambda found: (found.score >= self.bar, len(found.new)))
-                if best.score >= self.bar and len(best.new) >= fewest:
-                    yield best
+                seeds = reversed(list(self._with_themes(swap)))
+                for grown in (self._narrowed(self._grown(seed)) for seed in seeds):
+                    if grown.score >= self.bar and len(grown.new) >= fewest:
+                        yield grown
+                        heapq.heappush(queue, (count, swap))  # for the stems without the theme
+                        break
 
     def _commonest_swaps(self) -> list[Swap]:
         """Each in its shortest form: -y and -ies, not -ty and -ties."""

@@ -19,7 +19,7 @@ from morphdsl.matching.vocabulary import Vocabulary
 NOUN, VERB = ["", "im", "ot"], ["ak", "esh", "ul", "yn"]
 
 
-def invented(key=lambda word, kind: word, noise=0.6):
+def invented(key=lambda word, kind: word):
     """A language with nouns, verbs, the prefix zu-, and an ending -x that changes the meaning."""
     random = np.random.default_rng(0)
     stems = ["".join(letters) for letters in product("bdgkl", "aeiou", "mnprs", "aeo", "bdfgv")]
@@ -29,7 +29,7 @@ def invented(key=lambda word, kind: word, noise=0.6):
         forms = [stem + ending for ending in (NOUN, VERB)[number % 2]]
         forms += [f"zu{stem}"] * (number % 4 == 0)
         words += [key(word, kind) for word in [*forms, f"{stem}x"]]
-        rows += [meaning + noise * random.normal(size=60) for _ in forms]
+        rows += [meaning + 0.6 * random.normal(size=60) for _ in forms]
         rows.append(random.normal(size=60))
     return fitter.Vectors.from_arrays(words, np.array(rows) + 3)  # far from the origin
 
@@ -88,9 +88,10 @@ def test_rules_for_words_that_wordfreq_lacks_are_kept_and_allowed():
 
 @pytest.mark.parametrize("scale", [1, 0])
 def test_meaningless_vectors_support_nothing(scale):
-    vectors = invented(noise=1000)
+    words = invented().words
+    matrix = scale * np.random.default_rng(0).normal(size=(len(words), 60))
     with pytest.raises(MorphError, match="nothing to draft"):
-        induce(fitter.Vectors.from_arrays(vectors.words, scale * vectors.matrix), "qaa")
+        induce(fitter.Vectors.from_arrays(words, matrix), "qaa")
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
