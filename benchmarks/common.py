@@ -6,6 +6,8 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
+
 LANGUAGES = ("en", "de", "it", "ru")
 SPACES = Path(os.environ.get("MORPH_SPACES", "~/.cache/morph-spaces")).expanduser()
 
@@ -50,3 +52,13 @@ def print_markdown(headings, rows):
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
     print()
+
+
+def giant_lexicon(words, share=0.3):
+    """Pairs like WordNet's: a random tree over some of the words, with as many cross-links."""
+    random = np.random.default_rng(0)
+    rows = random.permutation(len(words))[: int(share * len(words))]
+    later = np.arange(1, len(rows))
+    partners = np.r_[random.integers(later), random.integers(len(rows), size=len(later))]
+    pairs = zip(rows[np.r_[later, later]], rows[partners], strict=True)
+    return [(words[left], words[right]) for left, right in pairs]

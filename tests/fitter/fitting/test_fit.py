@@ -31,7 +31,7 @@ def test_one_pair_is_fitted_and_nothing_else_moves(random_space, preset, others)
 
 
 def test_identical_vectors_are_pushed_apart(random_space):
-    vectors = random_space("a b")
+    vectors = random_space("a b", dimensions=300)
     vectors.matrix[1] = vectors.matrix[0]
     assert cosine(fitted(vectors, repel=[("a", "b")]).vectors, "a", "b") < 0.8
 
