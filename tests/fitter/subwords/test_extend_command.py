@@ -4,13 +4,10 @@ from pathlib import Path
 import pytest
 
 import fitter
-from fitter.cli import main
-from fitter.cli.extending import extend
 
 
 @pytest.fixture(autouse=True)
-def _files(_empty_folder, random_space, write, monkeypatch):
-    monkeypatch.setitem(main.commands, "extend", extend)
+def _files(_empty_folder, random_space, write):
     fitter.save_vectors(random_space("walk talk talks happy"), "in.vec")
     write("words.txt", "walks\nwalk\nunhappy\n😀\n")
 
