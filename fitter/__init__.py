@@ -12,9 +12,13 @@ if TYPE_CHECKING:
     from fitter.fitting.settings import Settings
     from fitter.formats.reading import load_vectors
     from fitter.formats.writing import save_vectors
+    from fitter.induction.induce import induce
     from fitter.running.options import RunOptions
     from fitter.running.run import run
     from fitter.sample import sample_path
+    from fitter.subwords.extending import extend
+    from fitter.subwords.storage import load_subwords, save_subwords
+    from fitter.subwords.training import train_subwords
     from fitter.vectors import Vectors
 else:
     __getattr__ = lazy_attributes(
@@ -27,9 +31,13 @@ else:
             "fitting.settings": "Settings",
             "formats.reading": "load_vectors",
             "formats.writing": "save_vectors",
+            "induction.induce": "induce",
             "running.options": "RunOptions",
             "running.run": "run",
             "sample": "sample_path",
+            "subwords.extending": "extend",
+            "subwords.storage": "load_subwords save_subwords",
+            "subwords.training": "train_subwords",
             "vectors": "Vectors",
         },
     )
@@ -41,10 +49,15 @@ __all__ = [
     "Vectors",
     "constrain",
     "evaluate",
+    "extend",
     "fit",
+    "induce",
+    "load_subwords",
     "load_vectors",
     "neighbours",
     "run",
     "sample_path",
+    "save_subwords",
     "save_vectors",
+    "train_subwords",
 ]

@@ -6,8 +6,10 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import intrinsic as numba_intrinsic
+from numpy.typing import DTypeLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -40,6 +42,14 @@ def _compiled(function: Function, fastmath: Any) -> Function:
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
     """A function written in LLVM's own terms, for what Numba's Python cannot say."""
     return cast(Callable[..., Any], cast(Any, numba_intrinsic)(definition))
+
+
+def aligned_zeros(rows: int, width: int, dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    """A matrix that starts on a cache line, so that no vector load straddles two."""
+    size = rows * width * np.dtype(dtype).itemsize
+    room = np.zeros(size + 64, np.uint8)
+    start = -room.ctypes.data % 64
+    return room[start : start + size].view(dtype).reshape(rows, width)
 
 
 class _FirstCompile(event.Listener):

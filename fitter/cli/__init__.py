@@ -4,7 +4,7 @@ import logging
 
 import click
 
-from fitter.cli import files, measuring, running
+from fitter.cli import extending, files, inducing, measuring, probing, running
 from morphdsl.cli.console import Commands, note
 
 
@@ -31,5 +31,8 @@ for command in (
     measuring.neighbours,
     files.convert,
     files.words,
+    extending.extend,
+    inducing.induce,
+    probing.probe,
 ):
     main.add_command(command)

@@ -14,6 +14,8 @@ from morphdsl.errors import MorphError
 from morphdsl.files.tables import number_in, read_rows
 
 _MOST_HEADING_ROWS = 12
+_HEADINGS = re.compile(r"w(ord)?[ _]?1 w(ord)?[ _]?2\b", re.IGNORECASE)
+_BAD_SCORE = re.compile(r"[-+]?(nan|inf\w*)|n/?a|null|none|#.*", re.IGNORECASE)
 
 
 @frozen
@@ -37,13 +39,15 @@ def load_ratings(name: str | Path) -> Ratings:
     """Read a file, or a dataset such as `simlex-ru`: two words, then the first number."""
     path = find_dataset(name)
     pairs: list[tuple[str, str, float]] = []
+    started = False  # titles and headings are behind us
     for index, (line, fields) in enumerate(read_rows(path, columns=3)):
-        scores = (score for score in map(number_in, fields[2:]) if score is not None)
-        score = next(scores, None)
-        is_heading = re.fullmatch(r"word ?1 word ?2.*", " ".join(fields), re.IGNORECASE)
-        if score is not None and not is_heading:
+        score = next((score for score in map(number_in, fields[2:]) if score is not None), None)
+        if not started and _HEADINGS.match(" ".join(fields)):
+            started = True
+        elif score is not None:
             pairs.append((fields[0], fields[1], score))
-        elif pairs or index >= _MOST_HEADING_ROWS:
+            started = True
+        elif started or index >= _MOST_HEADING_ROWS or _BAD_SCORE.fullmatch(fields[-1]):
             raise MorphError(
                 f"{path}: line {line} is not two words and a number ({' '.join(fields)[:60]}); "
                 "correct or remove it"

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from math import prod
 from threading import Event
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from fitter.fitting import kernel
 from fitter.fitting.settings import Settings
 from fitter.fitting.sharding import Piece, Shard, connect, deal
+from fitter.jit import aligned_zeros
 from fitter.parallel import blocks, for_each, ordered_map
 from fitter.progress import Progress
 from fitter.vectors import Floats, inverse, lengths_of
@@ -121,8 +121,8 @@ class _Trainer:
         """A shard's words, which go back into the matrix once they are trained."""
         rows, moving = shard.rows, len(shard.rows)
         count = moving + _STILL_WORDS + 1
-        units = _aligned((count, self._width), np.float32)
-        coarse = _aligned((count, self._width), np.int16)
+        units = aligned_zeros(count, self._width)
+        coarse = aligned_zeros(count, self._width, np.int16)
         lengths = self._lengths[rows]
         scales, keep = inverse(lengths), self._settings.keep
         parts = blocks(moving, _ROWS_AT_ONCE)
@@ -133,7 +133,6 @@ class _Trainer:
         )
         still = np.arange(_STILL_WORDS)
         kernel.gather(self._still, still, self._still_scales, units[moving:], coarse[moving:])
-        units[-1] = coarse[-1] = 0
         yield kernel.Words(
             units,
             coarse,
@@ -154,8 +153,6 @@ class _Trainer:
 
     def _scratch(self, name: tuple[int, ...]) -> kernel.Scratch:
         places = -(-2 * self._settings.batch_size // kernel.LANES) * kernel.LANES
-        gradients = _aligned((places, self._width), np.float32)
-        gradients[:] = 0
         return kernel.Scratch(
             members=np.zeros(places, np.int32),
             families=np.full(places, -1, np.int32),
@@ -163,18 +160,10 @@ class _Trainer:
             seekers=np.zeros(places, np.int32),
             seeker_words=np.zeros(places, np.int32),
             scores=np.zeros((kernel.TILE, places), np.int32),
-            gradients=gradients,
+            gradients=aligned_zeros(places, self._width),
             owners=np.zeros(places, np.int32),
             visits=np.zeros(places, np.float32),
             random=np.random.SeedSequence(self._settings.seed, spawn_key=name).generate_state(
                 1, np.uint64
             ),
         )
-
-
-def _aligned(shape: tuple[int, int], dtype: DTypeLike) -> NDArray[Any]:
-    """An empty array whose rows start on cache lines."""
-    size = prod(shape) * np.dtype(dtype).itemsize
-    room = np.empty(size + 64, np.uint8)
-    start = -room.ctypes.data % 64
-    return room[start : start + size].view(dtype).reshape(shape)

@@ -303,8 +303,6 @@ def gather(source: Floats, rows: Indices, scales: Floats, units: Floats, coarse:
         row, scale = _U(rows[word]), scales[word]
         for k in range(source.shape[1]):
             units[word, k] = source[row, k] * scale
-        for k in range(source.shape[1], units.shape[1]):
-            units[word, k] = 0
         for k in range(units.shape[1]):
             coarse[word, k] = _I(units[word, k] * _QUANTUM)
 

@@ -8,6 +8,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
+from fitter.jit import aligned_zeros
 from fitter.parallel import blocks, for_each, usable_cores
 from fitter.progress import Progress
 from fitter.subwords.descent import LANES, Problem, descend
@@ -61,7 +62,9 @@ def solve(
     strips, words = blocks(dimensions, width), len(problem.scales)
     spaces = [
         _Workspace(
-            _aligned(words, width), _aligned(len(problem.weights), width), _aligned(1, width)[0]
+            aligned_zeros(words, width),
+            aligned_zeros(len(problem.weights), width),
+            aligned_zeros(1, width)[0],
         )
         for _ in strips[:threads]
     ]
@@ -76,10 +79,3 @@ def solve(
             progress("Training", (number + done / len(visits)) / len(rounds))
         for_each(lambda job: job[0].finish(rows, out[:, job[1]]), jobs, threads)
     return out
-
-
-def _aligned(rows: int, width: int) -> Floats:
-    """Zeros whose rows start on cache lines."""
-    floats = np.zeros((rows * width + LANES), np.float32)
-    skipped = -floats.ctypes.data // 4 % LANES
-    return floats[skipped : skipped + rows * width].reshape(rows, width)

@@ -2,7 +2,7 @@
 
 import click
 
-from morphdsl.cli import authoring, inspecting
+from morphdsl.cli import authoring, inspecting, serving
 from morphdsl.cli.console import Commands
 
 
@@ -22,5 +22,6 @@ for command in (
     inspecting.explain,
     inspecting.score,
     inspecting.diff,
+    serving.lsp,
 ):
     main.add_command(command)

@@ -1,5 +1,7 @@
 """What the commands of `morphdsl` and `fitter` share: errors, tables and JSON."""
 
+import atexit
+import gc
 import io
 import json
 import os
@@ -43,6 +45,10 @@ class Commands(click.Group):
                 stream.reconfigure(encoding="utf-8")
         # Stop on `kill` as on Ctrl-C, so that partial files are removed.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Imports and word lists make a million objects that live to the end. Collecting among
+        # them, as they come and at exit, would take a third of a short command's time.
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except MorphError as error:

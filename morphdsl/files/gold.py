@@ -75,7 +75,7 @@ def _is_conllu(path: Path) -> bool:
 
 def _is_unimorph(path: Path) -> bool:
     rows = [fields for _, fields in islice(read_rows(path, columns=3), 50)]
-    tagged = sum(len(row) > 2 and bool(re.match(r"[A-Z0-9.]+;", row[2])) for row in rows)
+    tagged = sum(len(row) > 2 and bool(re.match(r"[A-Z0-9.]+;", row[2].upper())) for row in rows)
     return 2 * tagged > len(rows)
 
 
@@ -91,7 +91,7 @@ def _from_unimorph(path: Path) -> Iterator[Inflection]:
     for number, fields in read_rows(path, columns=3):
         if len(fields) < 3:
             raise MorphError(f"{path}: line {number} lacks one of lemma, form and features")
-        lemma, form, features = fields[:3]
+        lemma, form, features = fields[0], fields[1], fields[2].upper()
         found = _UNIMORPH_FEATURES.fullmatch(features)
         if found and "NEG" not in features.split(";") and " " not in form:
             yield Inflection(form, lemma, found[2])

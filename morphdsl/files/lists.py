@@ -51,9 +51,8 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
     for number, fields in rows:
         if len(fields) != 2 and not annotated:
             raise MorphError(
-                f"{path}: line {number} has {len(fields)} fields ({' '.join(fields)[:60]}), but a "
-                "pair list has two words a line. Remove the line if it is a title; pass a head "
-                "word followed by its neighbours as --lexicon."
+                f"{path}: line {number} is not a pair of words ({' '.join(fields)[:60]}). Remove "
+                "it if it is a title; pass lines of a head word and its neighbours as --lexicon."
             )
     return [(fields[0], fields[1]) for _, fields in rows]
 

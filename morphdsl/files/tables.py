@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -59,6 +60,7 @@ def _unquoted(field: str) -> str:
 
 def number_in(field: str) -> float | None:
     """The number that a field spells, with a decimal point or comma."""
+    field = unicodedata.normalize("NFKC", field)
     if not _NUMBER.fullmatch(field):
         return None
     return float(field.replace(",", ".").replace("−", "-"))

@@ -6,7 +6,7 @@ A pattern stays a tree, so that stacked suffix slots are never listed in full.
 from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
-from typing import Literal
+from typing import Literal, cast
 
 from attrs import field, frozen
 
@@ -172,21 +172,21 @@ def listed(pattern: Pattern) -> Iterator[tuple[str | Letter | Stem, ...]]:
                 yield from listed(option)
         case Sequence(parts):
             for forms in product(*map(listed, parts)):
-                yield tuple(atom for form in forms for atom in form)
+                yield sum(forms, ())
 
 
-def possible_texts(atoms: Iterable[str | Letter | Stem], stem: str = "~") -> Iterator[str]:
+def possible_texts(atoms: tuple[str | Letter | Stem, ...], stem: str = "~") -> Iterable[str]:
     """Every way to spell these atoms, whatever stands to their left."""
+    if all(type(atom) is str for atom in atoms):
+        return ["".join(cast("tuple[str, ...]", atoms))]
+    return map("".join, product(*(_spellings(atom, stem) for atom in atoms)))
 
-    def ways(atom: str | Letter | Stem) -> Iterable[str]:
-        if isinstance(atom, Letter):
-            pieces = dict.fromkeys([*atom.choices.values(), atom.otherwise])
-            return dict.fromkeys(
-                text for piece in pieces if piece is not None for text in possible_texts(piece)
-            )
+
+def _spellings(atom: str | Letter | Stem, stem: str) -> Iterable[str]:
+    if not isinstance(atom, Letter):
         return [stem if isinstance(atom, Stem) else atom]
-
-    return map("".join, product(*map(ways, atoms)))
+    pieces = [piece for piece in {*atom.choices.values(), atom.otherwise} if piece is not None]
+    return sorted({text for piece in pieces for text in possible_texts(piece)})
 
 
 def stems_in(pattern: Pattern) -> set[Stem]:

@@ -29,9 +29,12 @@ def test_ratings_as_people_save_them(write, text):
     assert load_ratings(write("r", text)).pairs == [("a", "b", 7.5), ("c", "d", 1)]
 
 
-def test_a_bad_rating_is_not_skipped(write):
+@pytest.mark.parametrize(
+    "text", ["a b 1\nc d x\n", "\na b NaN\nc d 1\n", "word1 word2 n\na b\nc d 1"]
+)
+def test_a_bad_rating_is_not_skipped(write, text):
     with pytest.raises(MorphError, match="line 2"):
-        load_ratings(write("r", "a b 1\nc d nan\n"))
+        load_ratings(write("r", text))
 
 
 def test_rho_coverage_interval_and_bands(random_space):
@@ -80,7 +83,6 @@ def test_the_commands(cli, write, random_space, monkeypatch):
 
 
 def test_a_download_is_checked_by_hash(write, monkeypatch):
-    pytest.importorskip("pooch")
     content = b"a b 1\n"
     write("served/r.txt", content)
     server = HTTPServer(

@@ -52,7 +52,12 @@ def test_any_number_of_threads_gives_the_same_bytes(random_space, giant):
     attract = [(words[n], words[n + 1]) for n in range(len(words) - 1) if giant or n % 4 != 3]
     repel = [(words[n], words[n + 4]) for n in range(0, len(words), 8)]
     runs = [
-        fitted(vectors, Settings(threads=threads, seed=seed, shard_pairs=2000), attract=attract, repel=repel)
+        fitted(
+            vectors,
+            Settings(threads=threads, seed=seed, shard_pairs=2000),
+            attract=attract,
+            repel=repel,
+        )
         for threads, seed in ((1, 0), (2, 0), (5, 0), (2, 1))
     ]
     assert [run.vectors.matrix.tobytes() == runs[0].vectors.matrix.tobytes() for run in runs] == [

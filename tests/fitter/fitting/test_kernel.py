@@ -1,5 +1,11 @@
 """The kernel against a slow reference that takes its gradient by finite differences."""
 
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -60,3 +66,28 @@ def test_steps_match_the_reference(dimensions, kind, sign, margin):
     assert np.abs(expected - unit(matrix)).max() > 0.05
     np.testing.assert_allclose(unit(result.vectors.matrix), expected, atol=1e-4)
     np.testing.assert_allclose(result.losses, losses, atol=1e-4)
+
+
+@pytest.mark.skipif(
+    platform.machine() not in ("x86_64", "AMD64") or bool(os.environ.get("NUMBA_BOUNDSCHECK")),
+    reason="looks for x86 instructions, in loops without bounds checks",
+)
+def test_the_inner_loops_compile_to_vector_instructions():
+    # In a process with an empty cache, since cached code cannot be inspected.
+    code = """if True:
+        import re, fitter
+        from fitter.fitting import kernel
+        vectors = fitter.Vectors.from_arrays("ab", [[1, 2], [3, 4]])
+        fitter.fit(vectors, fitter.constrain(vectors, attract=[("a", "b")])[0])
+        for function, wanted in (
+            (kernel._choose_negatives, "pmaddwd|vpdpwssd"),
+            (kernel._add_gradients, r"(fmadd\\d+|mul)ps"),
+            (kernel._descend, r"(fmadd\\d+|mul)ps"),
+        ):
+            print(bool(re.search(wanted, "".join(function.inspect_asm().values()))))
+    """
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(Path("cache").resolve())}
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=environment, capture_output=True, text=True
+    )
+    assert done.stdout.split() == ["True"] * 3, done.stderr

@@ -55,7 +55,8 @@ def test_compiling_first_gives_the_same_vectors_whatever_the_word_list(cli):
 def test_saved_constraints_repeat_the_run(cli, write):
     write("pairs.txt", "other1 other2\nother1 nothing\n")
     done = cli(
-        "fitter run --vectors v.vec --rules r.morph --attract pairs.txt --save-constraints c -o a.bin"
+        "fitter run --vectors v.vec --rules r.morph --attract pairs.txt "
+        "--save-constraints c -o a.bin"
     )
     assert "skipped 1 of 2 entries with unknown words, such as nothing" in done.stderr
     cli("fitter run --vectors v.vec --constraints c -o b.bin")
@@ -86,7 +87,8 @@ def test_files_stored_in_format_1_still_open(cli):
 def test_flags_beat_the_settings_file(cli, write):
     write(
         "fitter.toml",
-        "\ufeffvectors = 'v.vec'\r\nconstraints = 'none'\r\nepochs = 2\r\nbatch-size = 7\r\nkeep = 1\r\n",
+        "\ufeffvectors = 'v.vec'\r\nconstraints = 'none'\r\n"
+        "epochs = 2\r\nbatch-size = 7\r\nkeep = 1\r\n",
     )
     settings = run(cli, "--rules r.morph --epochs 3")["settings"]
     assert (settings["epochs"], settings["batch_size"], settings["keep"]) == (3, 7, 1)

@@ -24,7 +24,7 @@ def test_never_stops_a_pair_and_what_would_follow_from_it(links):
 
 
 def test_vetting_precedes_the_transitive_step_and_spares_what_the_linguist_wrote(links):
-    rules = "attract s: ~ -> ~s\nrepel un: ~ -> un~\n expect tie untie\nrepel l: up -> down\nrepel transitively"
+    rules = RULES.replace("un~", "un~\n expect tie untie") + "repel listed: up -> down"
     words = "do dos undo tie ties untie up down"
     _, repel = links(rules, words, vet=lambda pairs, _: np.zeros(len(pairs), bool))
     assert repel == {"tie untie", "ties untie", "up down"}

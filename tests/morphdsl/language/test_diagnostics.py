@@ -70,15 +70,12 @@ def test_allow_silences_one_warning_for_one_rule():
 
 
 PIECES = st.sampled_from(
-    [
-        *"attract a:|repel b:|paradigm c:|set s =|map m = last|letter A = after|never".split("|"),
-        *"if stem ends|unless known|if known 2 forms|except|expect|reject|given|ignore".split("|"),
-        *'taken by a|from "x"|include "en.morph"|repel transitively|alike|lowercase|else'.split(
-            "|"
-        ),
-        *["~", "->", "{", "}", "[", "]", "m(", ")", "${s}", ",", ";", ":", '"', '""', "#"],
-        *["\n", "\n", " ", "s", "ed", "A", "walk", "я", "\u0301", "\x00", "\u2028", "7", "-"],
-    ]
+    (
+        "attract a:|repel b:|paradigm c:|set s =|map m = last|letter A = after|never|"
+        "if stem ends|unless known|if known 2 forms|except|expect|reject|given|ignore|"
+        'taken by a|from "x"|include "en.morph"|repel transitively|alike|lowercase|else|'
+        '~|->|{|}|[|]|m(|)|${s}|,|;|:|"|""|#|\n|\n| |s|ed|A|walk|я|\u0301|\x00|\u2028|7|-'
+    ).split("|")
 )
 
 

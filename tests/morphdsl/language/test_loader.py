@@ -2,7 +2,7 @@ import pytest
 
 from morphdsl import MorphError, RuleError, compile_rules, load_rules, parse_rules
 
-WORDS = "walk walks new news tent intent happy unhappy".split()
+WORDS = ["walk", "walks", "new", "news", "tent", "intent", "happy", "unhappy"]
 
 
 def pairs(rules):

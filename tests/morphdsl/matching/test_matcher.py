@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from morphdsl import MorphError
 from morphdsl.matching.keys import suggest_key_pattern
 
-HARMONY = "letter A = after last {{a, o, u}: a, {e, i}: e}\nletter I = after last {a: ı, {o, u}: u, {e, i}: i}\n"
+HARMONY = "letter A = after last {{a, o, u}: a, {e, i}: e}\n"
+HARMONY += "letter I = after last {a: ı, {o, u}: u, {e, i}: i}\n"
 
 
 @pytest.mark.parametrize(
@@ -26,32 +27,64 @@ HARMONY = "letter A = after last {{a, o, u}: a, {e, i}: e}\nletter I = after las
         ("attract r: ~e -> ~s\nif stem ends with a", "abe abs bae bas", "bae bas"),
         ("attract r: ~ -> ~s\nunless word contains bc", "abcd abcds ab abs", "ab abs"),
         ("attract r: ~ -> ~s\nif stem is {ab, c}", "ab abs cab cabs", "ab abs"),
-        ("attract r: ~ -> ~s\nif stem longer than 1\nif stem shorter than 3", "a as bb bbs ccc cccs", "bb bbs"),
+        (
+            "attract r: ~ -> ~s\nif stem longer than 1\nif stem shorter than 3",
+            "a as bb bbs ccc cccs",
+            "bb bbs",
+        ),
         ("attract r: ~ -> ~s\nif known ~ing", "a as aing b bs", "a as"),
         ("attract r: ~ -> ~s\nif known 2 of ~{x, y, z}", "a as ax az b bs bx", "a as"),
         ("paradigm r: ~{x, y, z}\nif known 3 forms", "ax ay az bx by", "ax ay, ax az, ay az"),
         ("attract q: ~ -> ~x\nattract r: ~ -> ~s\nunless taken by q", "a ax as b bs", "a ax, b bs"),
-        ("attract q: ~ -> ~x\nattract r: ~ -> ~xs\nif taken by earlier rules", "a ax axs b bxs", "a ax, a axs"),
+        (
+            "attract q: ~ -> ~x\nattract r: ~ -> ~xs\nif taken by earlier rules",
+            "a ax axs b bxs",
+            "a ax, a axs",
+        ),
         ("attract q: ~s -> ~x\nattract r: ~ -> ~s\nexcept taken by q", "a as ax", "as ax"),
         ("paradigm r: ~ -> ~{s, ed}\nexcept a", "a as aed", "as aed"),
         ("attract r: ~ -> ~s\nexcept a, ~ss", "a as bs bss c cs", "c cs"),
         ("ignore as\nattract r: ~ -> ~s", "a as c cs", "c cs"),
-        ("map m = last {au: äu, a: ä, u: ü}\nattract r: ~ -> m(~)er", "rathaus rathäuser räthauser rathaüser", "rathaus rathäuser"),
+        (
+            "map m = last {au: äu, a: ä, u: ü}\nattract r: ~ -> m(~)er",
+            "rathaus rathäuser räthauser rathaüser",
+            "rathaus rathäuser",
+        ),
         ("map m = first {a: oo}\nattract r: ~ -> m(~)", "baba booba baboo", "baba booba"),
         ("map m = initial {p: b}\nattract r: ~ -> m(~)", "pen ben apen aben", "pen ben"),
         ("map m = final {ец: ц}\nattract r: ~ -> m(~)а", "отец отца стол стола", "отец отца"),
-        ("map m = final {kk: k} else ~\nattract r: ~a -> m(~)an", "kukka kukan kala kalan", "kukka kukan, kala kalan"),
-        ("map m = final {p: ~~}\nmap n = first {o: u}\nattract r: ~ -> n(m(~))ed", "stop stupped stopped", "stop stupped"),
-        (HARMONY + "attract r: ~ -> ~[lAr]I", "kol kolu kolı kolları kollaru", "kol kolu, kol kolları"),
+        (
+            "map m = final {kk: k} else ~\nattract r: ~a -> m(~)an",
+            "kukka kukan kala kalan",
+            "kukka kukan, kala kalan",
+        ),
+        (
+            "map m = final {p: ~~}\nmap n = first {o: u}\nattract r: ~ -> n(m(~))ed",
+            "stop stupped stopped",
+            "stop stupped",
+        ),
+        (
+            HARMONY + "attract r: ~ -> ~[lAr]I",
+            "kol kolu kolı kolları kollaru",
+            "kol kolu, kol kolları",
+        ),
         (HARMONY + "attract r: ~mAk -> ~", "gelmek gelmak gel", "gelmek gel"),
-        ("letter Y = after {a: y} else \"\"\nattract r: ~ -> ~Yi", "a ayi ai ab abi abyi", "a ayi, ab abi"),
+        (
+            'letter Y = after {a: y} else ""\nattract r: ~ -> ~Yi',
+            "a ayi ai ab abi abyi",
+            "a ayi, ab abi",
+        ),
         ("attract r: ~ -> ~s", "Bush bushes bush Bushs BUSH BUSHS", "Bush Bushs, BUSH BUSHS"),
         ("attract r: ~ -> ~s", "a1 a1s . .s a- a-s o'k-a o'k-as", "o'k-a o'k-as"),
         ("attract r: ~ -> ~s", "é e\u0301 és", "é és, e\u0301 és"),
-        ("alike {ё: е}\nparadigm r: ~ -> ~ём", "кон конём конем", "кон конём, кон конем, конём конем"),
+        (
+            "alike {ё: е}\nparadigm r: ~ -> ~ём",
+            "кон конём конем",
+            "кон конём, кон конем, конём конем",
+        ),
         ("lowercase {I: ı, İ: i}\nattract r: ı~ -> ı~lar", "Irk Irklar İrk İrklar", "Irk Irklar"),
     ],
-)  # fmt: skip
+)
 def test_what_a_rule_links(links, rules, words, expected):
     assert links(rules, words)[0] == set(expected.split(", "))
 
