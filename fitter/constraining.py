@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from attrs import field, frozen
@@ -14,14 +15,17 @@ from fitter.vectors import Vectors
 from morphdsl.constraints.compiler import compile_rules
 from morphdsl.constraints.links import Groups, Pairs
 from morphdsl.constraints.model import Attraction, Constraints, Origin
+from morphdsl.errors import MorphError
 from morphdsl.files.gold import Inflection, is_gold, read_gold
 from morphdsl.files.lists import read_lexicon, read_pairs
+from morphdsl.files.text import read_lines
 from morphdsl.language.checker import load_rules
 from morphdsl.language.model import RuleSet, WordPair
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.vocabulary import Vocabulary
 
 OVERRULED = "listed as an attract pair"
+_NORMAL_FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 
 Listed = Sequence[WordPair] | Sequence[Inflection]
 PairSource = str | Path | Iterable[WordPair]
@@ -52,6 +56,8 @@ def constrain(
         if isinstance(source, str | Path):
             lists |= read_lists([Path(source)], origin)
         elif pairs := list(source):
+            if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+                raise MorphError(f"{origin.relation} takes one path, or pairs such as [('a', 'b')]")
             lists[origin._replace(name=f"list:{origin.relation}")] = pairs
     if isinstance(rules, str | Path):
         rules = load_rules(rules)
@@ -62,7 +68,9 @@ def read_lists(paths: Iterable[Path], kind: Origin, lexicon: bool = False) -> di
     def read(path: Path) -> Listed:
         if lexicon:
             return read_lexicon(path)
-        return read_gold(path) if kind.relation == "attract" and is_gold(path) else read_pairs(path)
+        lines = list(read_lines(path))  # once, as it may be a pipe
+        gold = kind.relation == "attract" and is_gold(lines)
+        return read_gold(path, lines) if gold else read_pairs(path, lines)
 
     return {kind._replace(name="file:" + " ".join(str(path).split())): read(path) for path in paths}
 
@@ -114,17 +122,14 @@ def combine(
 def _given_pairs(
     vectors: Vectors, pairs: list[WordPair], key_pattern: str | None, origin: int
 ) -> tuple[Pairs, list[str]]:
-    index = vectors.index
+    index, words = vectors.index, [word for pair in pairs for word in pair]
 
     def row_of(word: str) -> int:
-        if word not in index:
-            word = unicodedata.normalize("NFC", word)
-        if word not in index and key_pattern:
-            word = key_pattern.replace("{word}", word)
-        return index.get(word, -1)
+        spellings = (word, *(unicodedata.normalize(form, word) for form in _NORMAL_FORMS))
+        keys = (*spellings, *((key_pattern or "{word}").replace("{word}", s) for s in spellings))
+        return next((index[key] for key in keys if key in index), -1)
 
-    words = [word for pair in pairs for word in pair]
-    rows = np.fromiter(map(row_of, words), np.int64, len(words))
+    rows = np.array([index[word] if word in index else row_of(word) for word in words], np.int64)
     left, right = rows.reshape(-1, 2)[(rows.reshape(-1, 2) >= 0).all(axis=1)].T
     return Pairs.of_rule(left, right, origin), [words[at] for at in np.flatnonzero(rows < 0)]
 

@@ -1,7 +1,6 @@
 """How common each key is. Row order does not tell: some spaces are alphabetical."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,19 +9,16 @@ from numpy.typing import NDArray
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import frequency_bands
 from morphdsl.files.lists import read_words
-from morphdsl.files.tables import read_rows
 from morphdsl.matching.keys import split_keys
 
 
 def read_counts(path: Path) -> dict[str, float]:
     listed = read_words(path)
     if listed.counts is None:
-        faulty = (
-            line for line, row in read_rows(path, 2) if len(row) != 2 or not row[1][0].isdigit()
+        raise MorphError(
+            f"{path}: line {listed.uncounted_line} is not a word and its count; correct it"
         )
-        line = [1, *islice(faulty, 2)][-1]  # the first may be a heading
-        raise MorphError(f"{path}: line {line} is not a word and its count; correct or remove it")
-    return dict(zip(reversed(listed.words), reversed(listed.counts), strict=True))
+    return dict(zip(listed.words, listed.counts, strict=True))
 
 
 def zipf_frequencies(

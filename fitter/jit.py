@@ -1,6 +1,7 @@
 """How this package uses Numba."""
 
 import logging
+import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
@@ -8,6 +9,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic as numba_intrinsic
 from numpy.typing import DTypeLike, NDArray
 
@@ -15,6 +17,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Not the whole of fastmath, which would break tests for NaN and infinity.
 _REORDERING = {"reassoc", "contract", "nsz", "arcp"}
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba's own first readies the whole compiler, and scipy's BLAS, which machine code that
+        # allocates nothing does not need. That would be a quarter of a short run.
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            return cast(Any, self)._load_overload(sig, target_context)
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full cache disk must not stop the run
+            cast(Any, super()).save_overload(sig, data)
 
 
 def kernel(function: Function) -> Function:
@@ -35,7 +50,7 @@ def _compiled(function: Function, fastmath: Any) -> Function:
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
     dispatcher: Any = numba.njit(fastmath=fastmath, **options)(function)
     with suppress(RuntimeError):  # no cache folder is writable
-        dispatcher.enable_caching()
+        dispatcher._cache = cast(Any, _Cache)(function)
     return cast(Function, dispatcher)
 
 
@@ -58,10 +73,12 @@ class _FirstCompile(event.Listener):
     said = False
 
     def on_start(self, started: Any) -> None:
-        home = started.data["dispatcher"].py_func.__module__
-        if not self.said and home.startswith("fitter."):
+        dispatcher = started.data["dispatcher"]
+        if not self.said and dispatcher.py_func.__module__.startswith("fitter."):
             self.said = True
-            logging.getLogger("fitter").info("Compiling the kernels for this machine, once.")
+            kept = isinstance(dispatcher._cache, _Cache)
+            then = ", once" if kept else "; to keep them, set NUMBA_CACHE_DIR to a writable folder"
+            logging.getLogger("fitter").info(f"Compiling the kernels for this machine{then}.")
 
     def on_end(self, ended: Any) -> None:
         pass

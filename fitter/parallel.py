@@ -26,7 +26,10 @@ def ordered_map(
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(function, item))
+            try:
+                pending.append(pool.submit(function, item))
+            except RuntimeError as error:  # no room for a thread's stack
+                raise MemoryError from error
             if len(pending) > 2 * threads:
                 yield pending.popleft().result()
         while pending:

@@ -1,16 +1,9 @@
 """The `fitter` command. Each subcommand imports its library when it runs, to start quickly."""
 
-import logging
-
 import click
 
 from fitter.cli import extending, files, inducing, measuring, probing, running
-from morphdsl.cli.console import Commands, note
-
-
-class _Notes(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
+from morphdsl.cli.console import Commands
 
 
 @click.group(cls=Commands)
@@ -20,9 +13,6 @@ def main() -> None:
 
     VECTORS is word2vec text or binary, GloVe or fastText, plain or compressed, or a spaCy pipeline.
     """
-    logger = logging.getLogger("fitter")
-    logger.setLevel(logging.INFO)
-    logger.handlers = [_Notes()]
 
 
 for command in (

@@ -11,7 +11,8 @@ from fitter.datasets import find_dataset, known_datasets
 from fitter.evaluation.lookup import find_rows
 from morphdsl.constraints.model import Constraints
 from morphdsl.errors import MorphError
-from morphdsl.files.tables import number_in, read_rows
+from morphdsl.files.tables import number_in, split_rows
+from morphdsl.files.text import read_lines
 
 _MOST_HEADING_ROWS = 12
 _HEADINGS = re.compile(r"w(ord)?[ _]?1 w(ord)?[ _]?2\b", re.IGNORECASE)
@@ -40,7 +41,7 @@ def load_ratings(name: str | Path) -> Ratings:
     path = find_dataset(name)
     pairs: list[tuple[str, str, float]] = []
     started = False  # titles and headings are behind us
-    for index, (line, fields) in enumerate(read_rows(path, columns=3)):
+    for index, (line, fields) in enumerate(split_rows(read_lines(path), columns=3)):
         score = next((score for score in map(number_in, fields[2:]) if score is not None), None)
         if not started and _HEADINGS.match(" ".join(fields)):
             started = True

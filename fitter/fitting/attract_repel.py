@@ -12,7 +12,7 @@ from fitter.fitting import kernel
 from fitter.fitting.settings import Settings
 from fitter.fitting.sharding import Piece, Shard, connect, deal
 from fitter.jit import aligned_zeros
-from fitter.parallel import blocks, for_each, ordered_map
+from fitter.parallel import blocks, for_each, ordered_map, usable_cores
 from fitter.progress import Progress
 from fitter.vectors import Floats, inverse, lengths_of
 from morphdsl.constraints.links import Pairs
@@ -22,6 +22,7 @@ _INITIAL_ACCUMULATOR = 0.1
 _NEGLIGIBLE_KEEP = 1e-8  # its gradient is below what float32 can add to the others
 _WORK_AT_ONCE = 2**29  # visits x batch x dimensions in a kernel call, which cannot be interrupted
 _ROWS_AT_ONCE = 2**13
+_SPARE_BYTES = 300 * 2**20
 
 
 def attract_repel(
@@ -80,7 +81,11 @@ class _Trainer:
     def train(self, shards: list[Shard], giant: Shard | None) -> Iterator[tuple[int, float, int]]:
         """Yields an epoch, some of its loss, and the visits that made it."""
         threads = self._settings.threads
-        for outcomes in ordered_map(self._train_alone, enumerate(shards), threads):
+        # A thread holds its shard at six bytes a value, so memory may allow fewer threads.
+        largest = 6 * self._width * max((len(shard.rows) for shard in shards), default=1)
+        room = max(1, (self._matrix.nbytes // 3 + _SPARE_BYTES) // largest)
+        at_once = min(threads or usable_cores(), room)
+        for outcomes in ordered_map(self._train_alone, enumerate(shards), at_once):
             yield from outcomes
         if giant is None:
             return
@@ -155,6 +160,7 @@ class _Trainer:
         places = -(-2 * self._settings.batch_size // kernel.LANES) * kernel.LANES
         return kernel.Scratch(
             members=np.zeros(places, np.int32),
+            upcoming=np.zeros(places, np.int32),
             families=np.full(places, -1, np.int32),
             negatives=np.zeros(places, np.int32),
             seekers=np.zeros(places, np.int32),

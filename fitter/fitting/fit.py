@@ -16,7 +16,7 @@ from morphdsl.constraints.model import Constraints
 from morphdsl.errors import MorphError
 
 NO_DIRECTION = "zero vector"
-ATTRACT_ONLY = "repel pairs were not asked for"
+ATTRACT_ONLY = "this fit uses no repel pairs"
 
 
 @frozen(eq=False)

@@ -22,6 +22,7 @@ LANES = 32  # rows are padded to a multiple of this
 TILE = 4
 LARGEST_BATCH = 2048
 _PLACE_MASK = 2 * LARGEST_BATCH - 1  # a score's low bits carry its candidate's place
+_CACHE_LINE = 64
 _EXCLUDED = -(2**31)
 _NEARLY_IDENTICAL = 0.9
 _QUANTUM = np.float32(32000)
@@ -50,6 +51,7 @@ class Scratch(NamedTuple):
     """Room for one batch."""
 
     members: Ints
+    upcoming: Ints  # those of the next batch
     families: Ints
     negatives: Ints
     seekers: Ints  # the places in the batch that take a hard negative
@@ -124,6 +126,23 @@ def _score_tile(_: Any, coarse: Any, left: Any, i: Any, right: Any, j: Any, scor
     return types.void(coarse, left, types.int64, right, types.int64, scores), generate
 
 
+@intrinsic
+def _prefetch(_: Any, matrix: Any, row: Any) -> Any:
+    """Start bringing a row into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        index, whole, address = ir.IntType(64), ir.IntType(32), ir.IntType(8).as_pointer()
+        size = builder.extract_value(array.strides, 0)
+        start = builder.gep(builder.bitcast(array.data, address), [builder.mul(arguments[1], size)])
+        kind = ir.FunctionType(ir.VoidType(), [address, whole, whole, whole])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [address], kind)
+        with cgutils.for_range_slice(builder, index(0), size, index(_CACHE_LINE)) as (offset, _):
+            builder.call(prefetch, [builder.gep(start, [offset]), whole(0), whole(2), whole(1)])
+
+    return types.void(matrix, types.int64), generate
+
+
 @kernel
 def _below(random: NDArray[np.uint64], bound: int) -> Any:
     """A random number under a bound, from SplitMix64."""
@@ -153,7 +172,7 @@ def _choose_negatives(
     words: Words, scratch: Scratch, size: int, candidates: int, sign: int, random_share: float
 ) -> None:
     members, families, scores = scratch.members, scratch.families, scratch.scores
-    seekers = 0
+    seekers = tiles = 0
     for place in range(size):
         scratch.seekers[seekers] = place
         scratch.seeker_words[seekers] = members[place]
@@ -162,6 +181,15 @@ def _choose_negatives(
     for first in range(0, seekers, TILE):
         for other in range(0, candidates, TILE):
             _score_tile(words.coarse, scratch.seeker_words, first, members, other, scores)
+            # Tiles need no new memory, so meanwhile fetch what the next steps will.
+            ahead, need = tiles // 3, tiles % 3
+            tiles += 1
+            if need == 0 and ahead < size:
+                _prefetch(words.units, members[ahead])
+            elif need == 1 and ahead < size and words.anchors[members[ahead]] != 0:
+                _prefetch(words.source, words.rows[members[ahead]])
+            elif need == 2 and ahead < size:
+                _prefetch(words.coarse, scratch.upcoming[ahead])
         for step in range(min(TILE, seekers - first)):
             place = scratch.seekers[first + step]
             own, partners = families[place], families[place ^ 1]
@@ -289,11 +317,11 @@ def train_epoch(
     loss, size = 0.0, objective.batch_size
     while len(attract) or len(repel):
         kind = _S(_below(scratch.random, len(attract) + len(repel)) >= len(attract))
-        loss += _train_batch(words, scratch, objective, (repel if kind else attract)[:size], kind)
-        if kind:
-            repel = repel[size:]
-        else:
-            attract = attract[size:]
+        batch, rest = (repel if kind else attract)[:size], (repel if kind else attract)[size:]
+        for place in range(2 * min(size, len(rest))):  # most batches are of one kind
+            scratch.upcoming[place] = rest[place >> 1, place & 1]
+        loss += _train_batch(words, scratch, objective, batch, kind)
+        attract, repel = (attract, rest) if kind else (rest, repel)
     return loss
 
 

@@ -1,5 +1,6 @@
 """What a run is asked to do: from flags, then from fitter.toml."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -20,7 +21,7 @@ _SWITCHES = ("force", "skip_unwritable")
 
 
 def _path(name: str | Path) -> Path:
-    return Path(name).expanduser()
+    return Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own fails on `~x.vec`
 
 
 def _paths(names: Iterable[str | Path]) -> tuple[Path, ...]:

@@ -21,6 +21,7 @@ from fitter.vectors import Vectors
 from morphdsl.constraints import folder
 from morphdsl.constraints.compiler import refuse_if_empty
 from morphdsl.constraints.model import Constraints, Origin
+from morphdsl.errors import MorphError
 from morphdsl.matching.keys import key_pattern_hint
 
 _FEW_WORDS = 0.25  # below this share of fitted words, keys may be tagged
@@ -95,6 +96,11 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
             in_place=True,
             progress=progress,
         )
+    if not fitted.fitted_words:
+        reasons = "; ".join(reason for reason, pairs in fitted.dropped.items() if len(pairs))
+        raise MorphError(
+            f"no pair is left to fit, so nothing was written: {reasons or 'none found'}"
+        )
     after = observe(vectors, rows, plan)
     used = evolve(constraints, repel=fitted.repel, dropped=fitted.dropped)
     with timing("write"):
@@ -148,7 +154,7 @@ def _constraints(
     if unknown := [word for entry in coverage for word in entry.unknown_words[:3]]:
         source += f" (with words such as {', '.join(unknown)})"
     target = "the bundled sample" if plan.is_sample else str(plan.vectors)
-    refuse_if_empty(constraints, source, target, plan.language or "")
+    refuse_if_empty(constraints, source, target, plan.language or "", plan.key_pattern)
     return constraints, coverage
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from pathlib import Path
 
 import numpy as np
 from attrs import field, frozen
@@ -16,6 +17,7 @@ from fitter.vectors import Vectors, copy_rows
 from morphdsl.arrays import Mask
 from morphdsl.constraints.compiler import compile_rules
 from morphdsl.errors import MorphError
+from morphdsl.language.checker import load_rules
 from morphdsl.language.model import RuleSet
 from morphdsl.matching.keys import split_keys
 
@@ -33,7 +35,7 @@ def extend(
     vectors: Vectors,
     words: Sequence[str] | str,
     *,
-    rules: RuleSet | None = None,
+    rules: RuleSet | str | Path | None = None,
     model: SubwordModel | None = None,
     preset: str | Recipe = "default",
     key_pattern: str | None = None,
@@ -42,6 +44,8 @@ def extend(
     progress: Progress = silent,
 ) -> Extension:
     """Add a vector for each word that is not a key yet. Without `model`, one is trained."""
+    if isinstance(rules, str | Path):
+        rules = load_rules(rules)
     if model is not None:
         model.check_dimensions(vectors)
     key_pattern = pattern_for(model, key_pattern)

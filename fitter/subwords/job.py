@@ -15,7 +15,7 @@ from fitter.subwords.storage import load_subwords, save_subwords
 from fitter.subwords.training import train_subwords
 from fitter.vectors import Vectors
 from morphdsl.errors import MorphError
-from morphdsl.files.lists import read_words
+from morphdsl.files.lists import WordList, read_words
 from morphdsl.files.output import check_output
 from morphdsl.language.checker import load_rules
 from morphdsl.matching.keys import key_pattern_hint
@@ -60,7 +60,8 @@ class ExtendResult:
 def run_extend(job: ExtendJob, progress: Progress = silent) -> ExtendResult:
     output = (job.output or marked_name(job.path, "extended")) if job.words else None
     _check_outputs(job, output)
-    listed = read_words(job.words).words if job.words else []
+    word_list = read_words(job.words) if job.words else WordList("", [])
+    listed = word_list.words
     rules = load_rules(job.rules) if job.rules else None
     model = load_subwords(job.model) if job.model else None
     key_pattern = pattern_for(model, job.key_pattern)
@@ -95,6 +96,10 @@ def run_extend(job: ExtendJob, progress: Progress = silent) -> ExtendResult:
         )
         save_vectors(extension.vectors, output, threads=job.threads, progress=progress)
     hint = "" if key_pattern else key_pattern_hint(vectors.words)
+    cut = word_list.phrase_line and (
+        f"of line {word_list.phrase_line} in {job.words}, and others like it, "
+        "only the first word was used"
+    )
     return ExtendResult(
         words=len(vectors),
         dimensions=vectors.dimensions,
@@ -106,7 +111,7 @@ def run_extend(job: ExtendJob, progress: Progress = silent) -> ExtendResult:
         output=output,
         model=job.save_model,
         model_bytes=job.save_model.stat().st_size if job.save_model else None,
-        notes=[*vectors.notes, *new.notes, *filter(None, [hint])],
+        notes=[*vectors.notes, *new.notes, *filter(None, [hint, cut or ""])],
     )
 
 

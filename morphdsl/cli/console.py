@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import json
+import logging
 import os
 import re
 import signal
@@ -44,7 +45,12 @@ class Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8")
         # Stop on `kill` as on Ctrl-C, so that partial files are removed.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for name in ("SIGTERM", "SIGHUP"):
+            if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+                signal.signal(getattr(signal, name), signal.default_int_handler)
+        for logger in map(logging.getLogger, ("morphdsl", "fitter")):
+            logger.setLevel(logging.INFO)
+            logger.handlers = [_Notes()]
         # Imports and word lists make a million objects that live to the end. Collecting among
         # them, as they come and at exit, would take a third of a short command's time.
         gc.set_threshold(500_000)
@@ -66,6 +72,11 @@ class Commands(click.Group):
         raise SystemExit(1)
 
 
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
 def plain(text: str) -> str:
     """Text that a terminal shows, and does not obey."""
     return _CONTROL.sub("\ufffd", text)
@@ -76,7 +87,7 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
-    click.echo(plain(text), err=True)
+    print(plain(text), file=sys.stderr, flush=True)  # which a progress bar makes room for
 
 
 def print_json(result: object) -> None:

@@ -44,7 +44,13 @@ def explain(
     return print_table(
         ["form", "in vocabulary", f"link with {found.word}", "rule", "at"],
         (
-            [form.form, "yes" if form.known else "no", form.relation or "", form.rule, form.place]
+            [
+                form.form,
+                "yes" if form.known else "no",
+                form.relation or ("none" if form.known and form.form != found.word else ""),
+                form.rule,
+                form.place,
+            ]
             for form in found.forms
         ),
     )

@@ -36,7 +36,9 @@ def compile_rules(
     return resolve(Matcher(rules, Vocabulary(keys, rules.spelling, key_pattern)), vet)
 
 
-def refuse_if_empty(constraints: Constraints, source: str, target: str, language: str) -> None:
+def refuse_if_empty(
+    constraints: Constraints, source: str, target: str, language: str, key_pattern: str | None
+) -> None:
     attraction = constraints.attraction
     if not (len(attraction.links) or len(attraction.paradigms.sizes) or len(constraints.repel)):
         if vetted := len(constraints.dropped.get(UNRELATED, ())):
@@ -45,6 +47,8 @@ def refuse_if_empty(constraints: Constraints, source: str, target: str, language
                 f"{UNRELATED}; to keep them, add --no-vet"
             )
         hint = key_pattern_hint(constraints.keys, language) or "Are they in the same language?"
+        if key_pattern and key_pattern in hint:
+            hint = "Are they in the same language? Pair lists must give the tags too."
         raise MorphError(
             f"{source} matches nothing: it links no two of the {len(constraints.keys):,} "
             f"words in {target}. {hint}"

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import logging
+import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +69,7 @@ def check_folder(folder: Path, inputs: Iterable[Path] = (), *, force: bool = Fal
 
 def save_constraints(
     constraints: Constraints,
-    folder: Path,
+    folder: str | Path,
     rules: RuleSet | None,
     *,
     vocabulary: str = "",
@@ -79,6 +81,7 @@ def save_constraints(
 
     `used` holds the attract pairs of a fit; with it, the dropped pairs are written too.
     """
+    folder = Path(folder)
     check_folder(folder, force=force)
     attract = constraints.attract if used is None else used
     names = [origin.name for origin in constraints.origins]
@@ -93,6 +96,7 @@ def save_constraints(
     summary: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
         "language": rules.language if rules else None,
+        "source": rules.name if rules else None,
         "vocabulary": {"name": vocabulary, "words": len(constraints.keys)},
         "key_pattern": key_pattern,
         "attract": len(attract),
@@ -100,8 +104,10 @@ def save_constraints(
         "rules": [asdict(entry) for entry in yields(constraints, attract)],
         "sha256": {},
     }
-    folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as unfinished:  # no file is replaced until all are complete
+        if not folder.exists():
+            folder.mkdir(parents=True)
+            unfinished.callback(_remove_if_empty, folder)
         summary_stream = unfinished.enter_context(replacing(folder / SUMMARY))
         for name, chunks in contents.items():
             stream, digest = unfinished.enter_context(replacing(folder / name)), hashlib.sha256()
@@ -112,6 +118,7 @@ def save_constraints(
             summary["sha256"][name] = digest.hexdigest()
         summary_stream.write(to_bytes(json.dumps(summary, ensure_ascii=False, indent=1) + "\n"))
         sync(summary_stream)
+        _set_edits_aside(folder)
     for stale in {DROPPED, RULES} - set(contents):
         (folder / stale).unlink(missing_ok=True)
     return summary
@@ -119,17 +126,17 @@ def save_constraints(
 
 def load_constraints(folder: Path) -> StoredConstraints:
     summary = _read_summary(folder)
-    for name in TABLES.values():
-        if (folder / name).exists() and _digest(folder / name) != summary["sha256"].get(name):
-            raise MorphError(
-                f"{folder / name} was edited after it was compiled, but a constraints folder is "
-                "applied through its rules, which would ignore the edit. To fit exactly the "
-                f"tables, pass --attract {folder / 'attract.tsv'} --repel {folder / 'repel.tsv'}; "
-                "or change the rules and compile again."
-            )
+    for table in _edited_tables(folder):
+        raise MorphError(
+            f"{table} was edited after it was compiled, but a constraints folder is "
+            "applied through its rules, which would ignore the edit. To fit exactly the "
+            f"tables, pass --attract {folder / 'attract.tsv'} --repel {folder / 'repel.tsv'}; "
+            "or change the rules and compile again."
+        )
     rules = None
     if RULES in summary["sha256"]:
         rules = load_rules(folder / RULES, largest=LARGEST_RESOLVED_FILE)
+        _warn_if_outdated(folder, rules, str(summary.get("source")))
     listed: dict[Origin, list[tuple[str, str]]] = {}
     # Rule names hold no colon, and the names of pair files start with "file:".
     if any(":" in entry["rule"] for entry in summary["rules"]):
@@ -139,6 +146,34 @@ def load_constraints(folder: Path) -> StoredConstraints:
                 if ":" in name:
                     listed.setdefault(origin._replace(name=name), []).append((left, right))
     return StoredConstraints(rules, summary["key_pattern"], listed)
+
+
+def _warn_if_outdated(folder: Path, stored: RuleSet, source: str) -> None:
+    with suppress(MorphError, OSError, ValueError):
+        if Path(source).is_file() and load_rules(source).text != stored.text:
+            logging.getLogger("morphdsl").warning(
+                f"warning: {source} has changed since {folder} was compiled from it; "
+                f"to use the new rules, compile again or pass --rules {source}"
+            )
+
+
+def _edited_tables(folder: Path) -> list[Path]:
+    recorded = _read_summary(folder)["sha256"]
+    tables = (folder / name for name in TABLES.values())
+    return [path for path in tables if path.exists() and _digest(path) != recorded.get(path.name)]
+
+
+def _set_edits_aside(folder: Path) -> None:
+    with suppress(MorphError):  # no earlier folder
+        for table in _edited_tables(folder):
+            copy = table.with_suffix(f".edited-{_digest(table)[:6]}.tsv")
+            shutil.copyfile(table, copy)
+            logging.getLogger("morphdsl").warning(f"{table} had been edited; it is kept as {copy}")
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _read_summary(folder: Path) -> dict[str, Any]:

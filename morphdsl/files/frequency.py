@@ -20,10 +20,10 @@ def base_language(language: str) -> str:
     return language.replace("_", "-").partition("-")[0]
 
 
-def load_word_list(language: str, path: Path | None = None) -> WordList:
+def load_word_list(language: str, path: str | Path | None = None) -> WordList:
     """The words in a file or, without one, wordfreq's for the language, commonest first."""
     if path is not None:
-        return read_words(path)
+        return read_words(Path(path))
     bands = frequency_bands(language)
     if bands is None:
         raise MorphError(

@@ -1,14 +1,14 @@
 """Gold lexicons: CoNLL-U treebanks and UniMorph tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from attrs import frozen
 
 from morphdsl.errors import MorphError
-from morphdsl.files.tables import read_rows
+from morphdsl.files.tables import split_rows
 from morphdsl.files.text import read_lines
 
 _CONLLU_COLUMNS = 10
@@ -31,10 +31,10 @@ class Inflection:
     category: str
 
 
-def read_conllu(path: Path) -> Iterator[list[Token]]:
+def read_conllu(path: Path, lines: Iterable[str] | None = None) -> Iterator[list[Token]]:
     """The sentences of a treebank, without multi-word tokens and empty nodes."""
     sentence: list[Token] = []
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_lines(path) if lines is None else lines, 1):
         fields = line.strip(" ").split("\t")
         if not line.strip():
             if sentence:
@@ -54,41 +54,44 @@ def read_conllu(path: Path) -> Iterator[list[Token]]:
         yield sentence
 
 
-def is_gold(path: Path) -> bool:
-    return _is_conllu(path) or _is_unimorph(path)
+def is_gold(lines: list[str]) -> bool:
+    return _is_conllu(lines) or _is_unimorph(lines)
 
 
-def read_gold(path: Path) -> list[Inflection]:
+def read_gold(path: str | Path, lines: list[str] | None = None) -> list[Inflection]:
     """The distinct forms of nouns, verbs and adjectives, without negated ones."""
-    if not is_gold(path):
+    path = Path(path)
+    lines = list(read_lines(path)) if lines is None else lines  # once, as it may be a pipe
+    if not is_gold(lines):
         raise MorphError(
             f"{path}: is neither CoNLL-U (ten tab-separated columns) "
             "nor UniMorph (lemma, form, features such as N;PL)"
         )
-    return list(dict.fromkeys(_from_conllu(path) if _is_conllu(path) else _from_unimorph(path)))
+    read = _from_conllu if _is_conllu(lines) else _from_unimorph
+    return list(dict.fromkeys(read(path, lines)))
 
 
-def _is_conllu(path: Path) -> bool:
-    lines = (line for line in read_lines(path) if line.strip() and not line.startswith("#"))
-    return any(re.match(r"1(-\d+)?(\t[^\t]*){9}", line) for line in islice(lines, 5))
+def _is_conllu(lines: list[str]) -> bool:
+    rows = (line for line in lines if line.strip() and not line.startswith("#"))
+    return any(re.match(r"1(-\d+)?(\t[^\t]*){9}", line) for line in islice(rows, 5))
 
 
-def _is_unimorph(path: Path) -> bool:
-    rows = [fields for _, fields in islice(read_rows(path, columns=3), 50)]
+def _is_unimorph(lines: list[str]) -> bool:
+    rows = [fields for _, fields in islice(split_rows(lines, columns=3), 50)]
     tagged = sum(len(row) > 2 and bool(re.match(r"[A-Z0-9.]+;", row[2].upper())) for row in rows)
     return 2 * tagged > len(rows)
 
 
-def _from_conllu(path: Path) -> Iterator[Inflection]:
-    for sentence in read_conllu(path):
+def _from_conllu(path: Path, lines: list[str]) -> Iterator[Inflection]:
+    for sentence in read_conllu(path, lines):
         for token in sentence:
             negated = "Polarity=Neg" in token.features
             if token.upos in _INFLECTING and not negated and token.lemma != "_":
                 yield Inflection(token.form, token.lemma, token.upos)
 
 
-def _from_unimorph(path: Path) -> Iterator[Inflection]:
-    for number, fields in read_rows(path, columns=3):
+def _from_unimorph(path: Path, lines: list[str]) -> Iterator[Inflection]:
+    for number, fields in split_rows(lines, columns=3):
         if len(fields) < 3:
             raise MorphError(f"{path}: line {number} lacks one of lemma, form and features")
         lemma, form, features = fields[0], fields[1], fields[2].upper()

@@ -44,7 +44,9 @@ def write_text(path: Path, text: str) -> None:
 
 def check_output(path: Path, inputs: Iterable[Path] = (), *, force: bool = False) -> None:
     """Refuse, before any work is done, an output that cannot or should not be written."""
-    folder = path.resolve().parent
+    folder = Path(os.path.realpath(path)).parent
+    if path.is_symlink() and Path(os.path.realpath(path)).is_symlink():
+        raise MorphError(f"{path}: is a link to itself; remove it")
     if path.exists() and not path.is_file():
         raise MorphError(f"{path}: is a folder or a device; name a file to write")
     if not folder.is_dir():

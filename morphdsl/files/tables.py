@@ -3,11 +3,8 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path
-
-from morphdsl.files.text import read_lines
 
 Row = tuple[int, list[str]]  # line number, fields
 
@@ -15,13 +12,13 @@ _SAMPLE_LINES = 200
 _NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
 
-def read_rows(path: Path, columns: int, *, most: int = -1) -> Iterator[Row]:
+def split_rows(text: Iterable[str], columns: int, *, most: int = -1) -> Iterator[Row]:
     """The rows that are not empty, cut at whichever separator gives them `columns` fields.
 
     Only ASCII separates: a no-break space is part of a word. Past `most` fields, the rest
     of a line may be left uncut.
     """
-    lines = enumerate(read_lines(path), 1)
+    lines = enumerate(text, 1)
     sample = list(islice(lines, _SAMPLE_LINES))
     separator = _separator([line for _, line in sample if line.strip(" \t")], columns)
     for number, line in chain(sample, lines):

@@ -87,8 +87,8 @@ class _Checker:
             self._never,
             text,
             tuple(self._loader.files),
-            tuple(self._unused()),
-            tuple(dict.fromkeys(self._questioned_letters())),
+            (*self._unused(), *self._bare_names()),
+            self._unsilenced("foreign-letter", self._definitions.written),
         )
 
     @contextmanager
@@ -231,13 +231,15 @@ class _Checker:
                 fix = f"use it as `{use}`, or remove it"
                 yield warning("unused", span, f"{sort} `{name}` is never used", fix)
 
-    def _questioned_letters(self) -> Iterator[Span]:
-        for span, owner in self._definitions.written:
-            if not any(
-                "foreign-letter" in codes and owner == "{} `{}`".format(*subject)
-                for subject, codes in self._allowed.items()
-            ):
-                yield span
+    def _bare_names(self) -> Iterator[Diagnostic]:
+        for span in self._unsilenced("bare-name", self._definitions.bare_names):
+            message = f"`{span.text}` stands for these letters here, not for the set"
+            fix = f"write `${{{span.text}}}` for the set, or put the letters in quotation marks"
+            yield warning("bare-name", span, message, fix)
+
+    def _unsilenced(self, code: str, owned: list[tuple[Span, str]]) -> tuple[Span, ...]:
+        silent = {"{} `{}`".format(*name) for name, codes in self._allowed.items() if code in codes}
+        return tuple(dict.fromkeys(span for span, owner in owned if owner not in silent))
 
 
 def _respelling(statement: Statement, change: Node) -> tuple[str, str]:

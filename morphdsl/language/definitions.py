@@ -40,6 +40,7 @@ class Definitions:
     values: dict[Name, Pattern | StemMap | Letter] = field(factory=dict)
     used: set[Name] = field(factory=set)
     written: list[tuple[Span, str]] = field(factory=list)  # unquoted letters, and their owner
+    bare_names: list[tuple[Span, str]] = field(factory=list)  # those that spell a set's name
     owner: str = ""  # what is being read, for messages: "rule `plural`"
 
     def define(self, statement: Statement, tree: Node) -> None:
@@ -141,6 +142,8 @@ class Definitions:
                     _STRAY_SIGNS.get(sign, "remove it: rules match letters only"),
                 )
         self.written.append((span, self.owner))
+        if len(token) > 2 and ("set", token) in self.declared:
+            self.bare_names.append((span, self.owner))
         # Once a file has `letter` lines, a capital without one is a slip and not a proper noun.
         has_letters = any(sort == "letter" for sort, _ in self.declared)
         atoms: list[str | Letter] = []
@@ -227,6 +230,9 @@ def _several_results(span: Span) -> RuleError:
 def _refuse_missing_comma(statement: Statement, pattern: Node) -> None:
     for left, right in zip(pattern.children, pattern.children[1:], strict=False):
         if getattr(left, "type", None) == getattr(right, "type", None) == "LETTERS":
+            if right in ("or", "and"):
+                fix = "list alternatives as `{k, t}`, and put each condition on its own line"
+                raise mistake(statement.span_of(right), f"rules have no `{right}`", fix)
             raise mistake(
                 statement.span_of(right),
                 f"a comma is missing between `{left}` and `{right}`",

@@ -33,7 +33,10 @@ def find_rules(name: str | Path, beside: Path = Path()) -> Path:
     bundled = bundled_names()
     if Path(name).as_posix() in bundled:
         return bundled_folder() / name
-    hint = did_you_mean(str(name), bundled) or "check the path"
+    hint = (
+        did_you_mean(Path(name).as_posix().partition(".")[0] + ".morph", bundled)
+        or "check the path"
+    )
     raise MorphError(f"{name}: no such rule file; {hint} (bundled: {', '.join(bundled)})")
 
 
@@ -73,7 +76,11 @@ class Loader:
     def _follow(self, statement: Statement, folder: Path) -> str | None:
         tree = statement.tree
         if tree is not None and tree.data == "include":
-            return self._include(statement, unquoted(tokens(tree)[0]), folder)
+            # It stands on both sides, so that no rule takes lines from another file.
+            self.statements.append(statement)
+            text = self._include(statement, unquoted(tokens(tree)[0]), folder)
+            self.statements.append(statement)
+            return text
         first = tree.children[0] if tree is not None else None
         if tree is None or not isinstance(first, Token) or first.type != "FROM_FILE":
             self.statements.append(statement)

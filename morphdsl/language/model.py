@@ -16,7 +16,7 @@ Relation = Literal["starts", "ends", "contains", "is"]
 WordPair = tuple[str, str]
 
 TRANSITIVE = "transitively"
-WARNINGS = ("unused", "duplicate", "matches-nothing", "adds-nothing", "foreign-letter")
+WARNINGS = ("unused", "duplicate", "matches-nothing", "adds-nothing", "foreign-letter", "bare-name")
 
 
 @frozen

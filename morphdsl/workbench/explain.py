@@ -1,6 +1,7 @@
 """What the rules do with one word, or with two."""
 
 from collections.abc import Iterator, Sequence
+from unicodedata import normalize
 
 import numpy as np
 from attrs import frozen
@@ -8,7 +9,9 @@ from attrs import frozen
 from morphdsl.constraints.compiler import listed_pairs, resolve
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
+from morphdsl.errors import MorphError
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
+from morphdsl.matching.keys import split_keys
 from morphdsl.matching.matcher import Matcher
 from morphdsl.matching.vocabulary import Vocabulary
 from morphdsl.workbench.misses import Step, nearest_miss
@@ -84,17 +87,41 @@ def _matcher_for(
     rules: RuleSet, words: list[str], keys: Sequence[str], key_pattern: str | None
 ) -> tuple[Matcher, list[int]]:
     """A matcher on the keys and these words, and the row of each word."""
-    keys, rows = list(keys), []
-    for word in words:
-        spellings = [word, rules.spelling.lower(word), word.capitalize()]
-        if key_pattern and "{tag}" not in key_pattern:
-            spellings += [key_pattern.replace("{word}", spelling) for spelling in spellings]
-        key = next((spelling for spelling in spellings if spelling in keys), None)
-        if key is None:
-            keys.append(key := word if key_pattern else spellings[1])
-        rows.append(keys.index(key))
     vocabulary = Vocabulary(keys, rules.spelling, key_pattern)
-    return Matcher(rules, vocabulary), rows
+    rows = [_row_of(vocabulary, word) for word in words]
+    unknown = [word for word, row in zip(words, rows, strict=True) if row is None]
+    if not unknown:
+        return Matcher(rules, vocabulary), [row or 0 for row in rows]
+    if key_pattern and "{tag}" in key_pattern and not all(split_keys(unknown, key_pattern)[0]):
+        raise MorphError(f"the vocabulary lacks {unknown[0]}; to ask anyway, give it with a tag")
+
+    def as_key(word: str) -> str:
+        if key_pattern and split_keys([word], key_pattern)[0][0]:
+            return word
+        is_cased = vocabulary.families.any() and not key_pattern
+        return (key_pattern or "{word}").replace("{word}", word if is_cased else word.lower())
+
+    added = list(dict.fromkeys(map(as_key, unknown)))
+    every = [
+        len(keys) + added.index(as_key(w)) if r is None else r
+        for w, r in zip(words, rows, strict=True)
+    ]
+    return Matcher(rules, Vocabulary([*keys, *added], rules.spelling, key_pattern)), every
+
+
+def _row_of(vocabulary: Vocabulary, word: str) -> int | None:
+    """The key as typed, or else the first that the rules spell the same; its case if possible."""
+    _, leaders = vocabulary.spelled([vocabulary.spelling.fold(word)])
+    rows = sorted(vocabulary.with_variants(leaders)[1].tolist())
+    if not rows:
+        return vocabulary.keys.index(word) if word in vocabulary.keys else None
+
+    def distance(row: int) -> tuple[bool, bool]:
+        key = vocabulary.words[row]
+        return key != word, normalize("NFC", key) != normalize("NFC", word)
+
+    best: int = min(rows, key=distance)
+    return best
 
 
 def _partners(constraints: Constraints, row: int) -> dict[int, tuple[str, int]]:

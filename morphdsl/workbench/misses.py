@@ -33,7 +33,11 @@ def nearest_miss(matcher: Matcher, left: int, right: int, rules: Sequence[Rule])
         for miss in _stopped(matcher, rule, entry, left, right)
     ]
     if misses:
-        rule, stem, obstacles = min(misses, key=lambda miss: len(miss[2]))
+        # An exception is nearer than a condition, since the paradigm itself was made.
+        rule, stem, obstacles = min(
+            misses,
+            key=lambda miss: sum(1 + span.text.startswith(("if", "unless")) for span in miss[2]),
+        )
         line = " ".join(obstacles[0].text.split())[:80]
         on_stem = f" on the stem `{stem}`" if stem else ""
         text = f"rule `{rule.name}` would link them{on_stem}, but `{line}` stops it"

@@ -107,3 +107,12 @@ def test_help_loads_no_heavy_library(package):
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.endswith("set()\n")
+
+
+def test_compiling_again_keeps_an_edited_table(cli, write):
+    cli("morphdsl compile r.morph --vocab words")
+    write("constraints/repel.tsv", "my\tedit\n")
+    assert "kept as" in cli("morphdsl compile r.morph --vocab words").stderr
+    assert [path.read_text() for path in Path("constraints").glob("repel.edited-*")] == [
+        "my\tedit\n"
+    ]

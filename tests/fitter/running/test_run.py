@@ -190,3 +190,27 @@ def test_the_first_run_says_that_it_compiles_and_can_be_interrupted(write):
         process.send_signal(signal.SIGINT)
         assert process.stderr.read() == "interrupted; any earlier output is unchanged\n"
     assert (process.returncode, Path("v.fitted.vec").read_text()) == (1, "earlier")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")
+def test_a_list_may_be_a_pipe(cli):
+    reading, writing = os.pipe()
+    os.write(writing, b"walk do\nwalks dos\n")
+    os.close(writing)
+    assert run(cli, f"--vectors v.vec --attract /dev/fd/{reading}")["attract"] == 2
+    os.close(reading)
+
+
+def test_a_folder_that_is_older_than_its_rules_is_pointed_out(cli, write):
+    cli("morphdsl compile r.morph --vocab words")
+    assert "has changed" not in cli("fitter run --vectors v.vec").stderr
+    write("r.morph", RULES + "never do undo\n")
+    assert "r.morph has changed" in cli("fitter run --vectors v.vec").stderr
+
+
+def test_a_run_with_no_pair_left_writes_nothing(cli, write):
+    write("pairs", "do undo\n")
+    assert (
+        "no repel pairs" in cli("fitter run --vectors v.vec --repel pairs --attract-only", 1).stderr
+    )
+    assert not Path("v.fitted.vec").exists()

@@ -95,3 +95,8 @@ def test_a_link_to_an_input_counts_as_that_input(write):
     Path("link.vec").symlink_to(source)
     with pytest.raises(MorphError, match="is also an input"):
         check_output(Path("link.vec"), [source])
+
+
+def test_words_without_counts_are_not_headings_and_repeats_count_once(write):
+    listed = read_words(write("words", "a\nb\nc 12\nd 3\ne 4\nc 1\n"))
+    assert (listed.words, listed.counts) == (list("abcde"), None)

@@ -90,3 +90,12 @@ def test_explain_and_compile_agree(lines, words):
             a if b == word else b: how[0] for (a, b), how in compiled.items() if word in (a, b)
         }
         assert shown == mates
+
+
+@pytest.mark.parametrize(
+    ("keys", "pattern"),
+    [(["Tie\u0301", "Tie\u0301s"], None), (["tié_V", "tiés_V"], "{word}_{tag}")],
+)
+def test_typed_words_find_their_keys(keys, pattern):
+    found = explain_pair(RULES, "tié", "tiés", keys, key_pattern=pattern)
+    assert (found.words, found.relation) == (tuple(keys), "attract")
