@@ -116,7 +116,7 @@ def tagging_table(results):
 
 def main():
     probes = {
-        "dst": (track, dialogue_table, LANGUAGES[:3], FITS, 5),
+        "dst": (track, dialogue_table, LANGUAGES[:3], FITS, 4),
         "tagging": (tag, tagging_table, LANGUAGES, METHODS, 3),
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -126,12 +126,14 @@ def _dialogue(entries: list[Any], place: str) -> Dialogue:
 
 
 def _informed(state: Any, place: str) -> list[SlotValue]:
-    if not isinstance(state, list) or not all(isinstance(act, dict) for act in state):
+    if not isinstance(state, list) or not all(
+        isinstance(act, dict) and act.get("act") in ("inform", REQUEST) for act in state
+    ):
         raise MorphError(
             f"{place}: leave `belief_state` out, or make it a list like "
-            '[{"act": "inform", "slots": [["area", "north"]]}]'
+            '[{"act": "inform", "slots": [["area", "north"]]}], with `inform` or `request`'
         )
-    informs = [act.get("slots") for act in state if act.get("act") == "inform"]
+    informs = [act.get("slots") for act in state if act["act"] == "inform"]
     return [pair for slots in informs for pair in _pairs(slots, place, "slots")]
 
 

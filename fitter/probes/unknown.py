@@ -55,8 +55,7 @@ def fill(gaps: Gaps, method: str, rules: RuleSet | None, progress: Progress) -> 
     if method == "mimick":
         guesses = Vectors(distinct, mimick(known, distinct, partial(progress, "Training MIMICK")))
     else:
-        progress("Extending", None)
-        guesses = extend(known, distinct, rules=rules).vectors
+        guesses = extend(known, distinct, rules=rules, progress=progress).vectors
     pairs = zip(gaps.unknown, words, strict=True)
     rows = {form: guesses.index[word] for form, word in pairs if word in guesses}
     guessed = Embedding.of(gaps.embedding.words, guesses, rows)

@@ -44,7 +44,7 @@ def space():
     draw = np.random.default_rng(0)
     rows = {
         word: draw.normal(size=24)
-        for word in "thai greek modern polish food area phone any yes some want care".split()  # noqa: SIM905
+        for word in "thai greek modern polish food area phone any yes some want care".split()
     }
     for ending in ENDINGS:
         centre = draw.normal(size=24)
