@@ -1,6 +1,6 @@
 """The paper's comparison, and the quality of the rules. Name some parts to run only those.
 
-usage: quality.py [methods] [cased] [rules] [opposites]
+usage: quality.py [methods] [untuned] [rules] [opposites]
 
 `methods` also draws docs/comparison.svg.
 """
@@ -32,9 +32,8 @@ METHODS = {
 }
 
 
-def scores(path, language, methods):
+def scores(vectors, language, methods):
     """ρ by method and dataset. All but the default use the paper's rules and preset."""
-    vectors = fitter.load_vectors(path)
     sets = [load_ratings(name) for name in SIMLEX + OTHERS if name.endswith(language)]
     papers, _ = fitter.constrain(vectors, f"paper/{language}.morph", vet=False)
     ours, _ = fitter.constrain(vectors, f"{language}.morph")
@@ -68,7 +67,8 @@ def print_scores(table, names):
 
 
 def methods():
-    table = merged([scores(space(f"{code}.bin"), code, METHODS) for code in LANGUAGES])
+    spaces = ((fitter.load_vectors(space(f"{code}.bin")), code) for code in LANGUAGES)
+    table = merged([scores(*named, METHODS) for named in spaces])
     for row in table.values():
         row["mean"] = np.mean([row[name] for name in SIMLEX])
     print_scores(table, [*SIMLEX, "mean"])
@@ -95,11 +95,14 @@ def draw(table):
     )
 
 
-def cased():
-    """The untouched spaCy pipelines, on which no setting was chosen."""
-    table = merged(
-        [scores(space(f"spacy/{code}"), code, ["MFit-AR", "default"]) for code in ("en", "de")]
-    )
+def untuned():
+    """Spaces on which no setting was chosen: two cased pipelines, and Russian news vectors."""
+    from natasha import NewsEmbedding
+
+    news = NewsEmbedding()
+    spaces = [(fitter.load_vectors(space(f"spacy/{code}")), code) for code in ("en", "de")]
+    spaces.append((fitter.Vectors.from_arrays(news.vocab.words, news.pq.unpack()), "ru"))
+    table = merged([scores(*named, ["MFit-AR", "default"]) for named in spaces])
     print_scores(table, list(table["input"]))
 
 
@@ -157,6 +160,6 @@ def opposites():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (methods, cased, rules, opposites)}
+    parts = {part.__name__: part for part in (methods, untuned, rules, opposites)}
     for name in sys.argv[1:] or parts:
         parts[name]()
