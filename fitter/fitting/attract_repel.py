@@ -69,9 +69,11 @@ class _Trainer:
         self._objective = kernel.Objective(
             float(settings.attract_margin),
             float(settings.repel_margin),
+            float(settings.keep if settings.keep > _NEGLIGIBLE_KEEP else 0),
             float(settings.learning_rate),
             float(settings.random_negatives),
             settings.batch_size,
+            matrix.shape[1],
         )
         # Copied now, since their rows may be fitted while another shard still needs them.
         self._still_rows = random.integers(len(matrix), size=_STILL_WORDS)
@@ -81,8 +83,8 @@ class _Trainer:
     def train(self, shards: list[Shard], giant: Shard | None) -> Iterator[tuple[int, float, int]]:
         """Yields an epoch, some of its loss, and the visits that made it."""
         threads = self._settings.threads
-        # A thread holds its shard at six bytes a value, so memory may allow fewer threads.
-        largest = 6 * self._width * max((len(shard.rows) for shard in shards), default=1)
+        # A thread holds its shard at four bytes a value, so memory may allow fewer threads.
+        largest = 4 * self._width * max((len(shard.rows) for shard in shards), default=1)
         room = max(1, (self._matrix.nbytes // 3 + _SPARE_BYTES) // largest)
         at_once = min(threads or usable_cores(), room)
         for outcomes in ordered_map(self._train_alone, enumerate(shards), at_once):
@@ -126,29 +128,25 @@ class _Trainer:
         """A shard's words, which go back into the matrix once they are trained."""
         rows, moving = shard.rows, len(shard.rows)
         count = moving + _STILL_WORDS + 1
-        units = aligned_zeros(count, self._width)
-        coarse = aligned_zeros(count, self._width, np.int16)
-        lengths = self._lengths[rows]
-        scales, keep = inverse(lengths), self._settings.keep
-        parts = blocks(moving, _ROWS_AT_ONCE)
-        for_each(
-            lambda at: kernel.gather(self._matrix, rows[at], scales[at], units[at], coarse[at]),
-            parts,
-            threads,
-        )
-        still = np.arange(_STILL_WORDS)
-        kernel.gather(self._still, still, self._still_scales, units[moving:], coarse[moving:])
+        units = aligned_zeros(count, self._width, np.int16)
+        initial = aligned_zeros(count if self._objective.keep else 0, self._width, np.int16)
+        lengths, parts = self._lengths[rows], blocks(moving, _ROWS_AT_ONCE)
+
+        def load(at: slice) -> None:
+            kernel.gather(self._matrix, rows[at], inverse(lengths[at]), units[at])
+            if len(initial):
+                initial[at] = units[at]
+
+        for_each(load, parts, threads)
+        kernel.gather(self._still, np.arange(_STILL_WORDS), self._still_scales, units[moving:])
         yield kernel.Words(
             units,
-            coarse,
+            initial,
             np.ones(count, np.float32),
             np.full((2, count), _INITIAL_ACCUMULATOR, np.float32),
             self._families[np.r_[rows, self._still_rows, 0]],
             np.full(count, -1, np.int32),
             moving,
-            self._matrix,
-            rows,
-            scales * np.float32(keep if keep > _NEGLIGIBLE_KEEP else 0),
         )
         for_each(
             lambda at: kernel.scatter(units[at], rows[at], lengths[at], self._matrix),
@@ -163,9 +161,9 @@ class _Trainer:
             upcoming=np.zeros(places, np.int32),
             families=np.full(places, -1, np.int32),
             negatives=np.zeros(places, np.int32),
-            seekers=np.zeros(places, np.int32),
-            seeker_words=np.zeros(places, np.int32),
-            scores=np.zeros((kernel.TILE, places), np.int32),
+            order=np.zeros(places, np.int32),
+            candidates=np.zeros(places, np.int32),
+            scores=np.zeros((places, places), np.int32),
             gradients=aligned_zeros(places, self._width),
             owners=np.zeros(places, np.int32),
             visits=np.zeros(places, np.float32),

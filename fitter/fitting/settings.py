@@ -6,6 +6,7 @@ from attrs import Attribute, evolve, field, fields, frozen
 
 from morphdsl.errors import MorphError
 
+LARGEST_BATCH = 1024
 METHODS = ("attract-repel", "morph-fix", "stem", "retrofit", "counter-fit")
 
 
@@ -47,7 +48,7 @@ class Settings:
         metadata={"help": "ATTRACT-REPEL, or one of the paper's baselines.", "kind": METHODS},
     )
     epochs: int = _number(7, 1, 10_000, "Passes over the pairs.")
-    batch_size: int = _number(32, 1, 2048, "Pairs in a mini-batch.")
+    batch_size: int = _number(32, 1, LARGEST_BATCH, "Pairs in a mini-batch.")
     attract_margin: float = _number(1.0, 0, 2, "How much nearer a partner must be than a negative.")
     repel_margin: float = _number(0.0, 0, 2, "How much farther an opposite must be.")
     keep: float = _number(0.2, 0, 1000, "λ: the pull towards the initial vector.")
