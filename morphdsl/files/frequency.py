@@ -1,23 +1,33 @@
 """wordfreq's word lists: the default vocabulary, and the default frequencies."""
 
+from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
+import msgpack
+
 from morphdsl.errors import MorphError
 from morphdsl.files.lists import WordList, read_words
+from morphdsl.files.unpacking import open_binary, unpacking
 
 
 def frequency_bands(language: str) -> list[list[str]] | None:
     """Words by frequency: those at index i have a frequency of 10 ** (-i / 100)."""
-    import wordfreq
-
-    # Asked for a language that it lacks, wordfreq would answer with a neighbour's list.
-    path = wordfreq.available_languages().get(base_language(language))
-    return wordfreq.read_cBpack(path) if path else None
+    # Its files are read directly: importing wordfreq would take as long as a small compile, and
+    # asked for a language that it lacks, it would answer with a neighbour's list.
+    package = find_spec("wordfreq")
+    assert package is not None and package.origin is not None
+    folder = Path(package.origin).parent / "data"
+    for size in ("large", "small"):
+        if (path := folder / f"{size}_{base_language(language)}.msgpack.gz").is_file():
+            with open_binary(path) as packed, unpacking(str(path), packed) as stream:
+                _header, *bands = msgpack.unpackb(stream.read())
+            return bands
+    return None
 
 
 def base_language(language: str) -> str:
-    return language.replace("_", "-").partition("-")[0]
+    return language.lower().replace("_", "-").partition("-")[0]
 
 
 def load_word_list(language: str, path: str | Path | None = None) -> WordList:

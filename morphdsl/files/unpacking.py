@@ -33,6 +33,9 @@ class Unpacked(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def readall(self) -> bytes:
+        return b"".join(iter(lambda: self.read(2**20), b""))
+
     def readinto(self, buffer: Any) -> int:
         try:
             size: int = self._stream.readinto(buffer)

@@ -142,9 +142,7 @@ def _generated(matcher: Matcher, row: int) -> Iterator[tuple[Rule, str, int | No
     """Every form that shares a paradigm with a row or is made from it, with its own row."""
     row = matcher.vocabulary.leader(row)
     for rule in matcher.rules.rules:
-        for entry in rule.entries:
-            near = matcher.candidates(entry, near=np.array([row]))
-            match = matcher.link(rule, entry, near)
+        for entry, match in zip(rule.entries, matcher.matches(rule), strict=True):
             heads = match.heads[match.groups[match.members == row]]
             if rule.kind != "paradigm":
                 heads = heads[heads.rows == row]

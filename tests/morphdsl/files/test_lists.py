@@ -2,6 +2,7 @@ import gzip
 from pathlib import Path
 
 import pytest
+import wordfreq
 
 from morphdsl import MorphError, load_word_list, read_gold
 from morphdsl.files.lists import read_lexicon, read_pairs, read_words
@@ -59,6 +60,11 @@ def test_a_lexicon_is_not_mistaken_for_pairs(write):
     with pytest.raises(MorphError, match=r"line 2 .* --lexicon"):
         read_pairs(path)
     assert read_lexicon(path) == [("a", "b"), ("c", "d"), ("c", "e"), ("c", "f")]
+
+
+@pytest.mark.parametrize("language", ["sv", "tr"])
+def test_the_default_vocabulary_is_wordfreqs_best_list(language):
+    assert load_word_list(language).words == list(wordfreq.iter_wordlist(language))
 
 
 def test_wordfreq_is_not_asked_for_a_language_that_it_lacks():
