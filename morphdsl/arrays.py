@@ -16,7 +16,9 @@ def no_indices() -> Indices:
 
 def ranges(starts: Indices, sizes: Indices) -> Indices:
     """`range(start, start + size)` for each start and size, end to end."""
-    return np.repeat(starts - offsets(sizes), sizes) + np.arange(sizes.sum())
+    places: Indices = np.repeat(starts - offsets(sizes), sizes)
+    places += np.arange(len(places))
+    return places
 
 
 def offsets(sizes: Indices) -> Indices:

@@ -21,8 +21,8 @@ def frequency_bands(language: str) -> list[list[str]] | None:
     for size in ("large", "small"):
         if (path := folder / f"{size}_{base_language(language)}.msgpack.gz").is_file():
             with open_binary(path) as packed, unpacking(str(path), packed) as stream:
-                _header, *bands = msgpack.unpackb(stream.read())
-            return bands
+                bands: list[list[str]] = msgpack.unpackb(stream.read())
+            return bands[1:]  # after a header
     return None
 
 

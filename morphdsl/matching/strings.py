@@ -117,20 +117,16 @@ class Strings:
         place = np.where(key < 0, old.end, place[rows])
         removed = np.array([*map(len, keys), 0])[key]
         added = Strings.of([*(new for _, new in stem_map.changes), ""])[key]
-        before = Strings(old.letters, old.start, place)
-        after = Strings(old.letters, place + removed, old.end)
-        return rows, _concatenated(before, added, after)
-
-
-def _concatenated(*parts: Strings) -> Strings:
-    lengths = np.sum([part.lengths for part in parts], axis=0)
-    letters = np.zeros(lengths.sum() + 1, np.uint32)
-    start = end = offsets(lengths)
-    for part in parts:
-        sizes = part.lengths
-        letters[ranges(end, sizes)] = part.letters[ranges(part.start, sizes)]
-        end = end + sizes
-    return Strings(letters, start, end)
+        # Copy each string with a gap of the new letters' size, and then fill the gaps.
+        head, tail = place - old.start, old.end - place - removed
+        starts = np.column_stack((old.start, place + removed)).ravel()
+        sizes = np.column_stack((head + added.lengths, tail)).ravel()
+        letters = old.letters.take(np.append(ranges(starts, sizes), 0), mode="clip")
+        lengths = head + added.lengths + tail
+        start = offsets(lengths)
+        new_letters = added.letters[ranges(added.start, added.lengths)]
+        letters[ranges(start + head, added.lengths)] = new_letters
+        return rows, Strings(letters, start, start + lengths)
 
 
 class _Trie:
