@@ -1,11 +1,13 @@
 """Writing vectors in the format that the file's name asks for."""
 
+import io
 import os
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 from attrs import frozen
@@ -14,7 +16,7 @@ from fitter.formats.archives import file_on_disk
 from fitter.formats.assembly import keep_rows
 from fitter.formats.binary import LONGEST_KEY, binary_chunks
 from fitter.formats.rows import split_row, written_blocks
-from fitter.parallel import blocks
+from fitter.parallel import blocks, ordered_map
 from fitter.progress import Progress, silent
 from fitter.vectors import Vectors
 from morphdsl.errors import MorphError
@@ -112,13 +114,15 @@ def save_vectors(
         from fitter.formats.text import text_chunks  # only text needs Numba
 
         chunks = text_chunks(vectors, _SEPARATORS[layout.suffix], threads)
-    count = len(written_blocks(vectors))
-    with replacing(path) as file, _compressing(file, layout.compression) as stream:
-        if layout.suffix != ".tsv":
-            stream.write(b"%d %d\n" % (len(vectors), vectors.dimensions))
+    header = [b"%d %d\n" % (len(vectors), vectors.dimensions)] * (layout.suffix != ".tsv")
+    chunks, count = chain(header, chunks), len(header) + len(written_blocks(vectors))
+    if layout.compression:
+        # Each of these formats may be a series of streams, so threads can share the work.
+        chunks = ordered_map(partial(_compressed, layout.compression), chunks, threads)
+    with replacing(path) as file:
         started = 0
         for done, chunk in enumerate(chunks, 1):
-            stream.write(chunk)
+            file.write(chunk)
             progress("Writing", done / count)
             if hasattr(os, "posix_fadvise") and file.tell() - started > _WRITE_BACK_BYTES:
                 # This starts the disk on the pages, so that the final sync has little left to do.
@@ -126,9 +130,10 @@ def save_vectors(
                 started = file.tell()
 
 
-def _compressing(file: BinaryIO, kind: Compression | None) -> AbstractContextManager[Any]:
-    if kind is None:
-        return nullcontext(file)
+def _compressed(kind: Compression, chunk: Any) -> bytes:
     from xopen import xopen
 
-    return xopen(file, "wb", threads=0, format=kind, compresslevel=1)
+    packed = io.BytesIO()
+    with xopen(packed, "wb", threads=0, format=kind, compresslevel=1) as stream:
+        stream.write(chunk)
+    return packed.getvalue()

@@ -10,13 +10,14 @@ from fitter.datasets import ratings_at_hand
 from fitter.evaluation.ratings import Ratings, load_ratings
 from fitter.formats.archives import file_on_disk
 from fitter.formats.reading import load_vectors
-from fitter.formats.writing import check_target, marked_name
+from fitter.formats.writing import OutputFormat, check_target, marked_name
 from fitter.running.options import CONFIG, RunOptions
 from morphdsl.constraints.folder import check_folder, load_constraints
 from morphdsl.constraints.model import Origin
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import base_language
 from morphdsl.files.gold import Inflection
+from morphdsl.files.lists import read_words
 from morphdsl.files.output import check_output
 from morphdsl.language.checker import load_rules
 from morphdsl.language.model import RuleSet
@@ -124,7 +125,11 @@ def _is_free_for_sample(path: Path) -> bool:
     if not path.exists():
         return True
     try:
-        small = path.stat().st_size < _LARGEST_SAMPLE_RESULT
-        return small and load_vectors(path).words in map(_sample_words, sample.LANGUAGES)
+        if path.stat().st_size > _LARGEST_SAMPLE_RESULT:
+            return False
+        # Text needs no parsing for its keys, and so no wait for that kernel to compile.
+        is_binary = OutputFormat.of(path).suffix == ".bin"
+        words = (load_vectors(path) if is_binary else read_words(path)).words
+        return words in map(_sample_words, sample.LANGUAGES)
     except MorphError:
         return False

@@ -151,7 +151,7 @@ def test_a_missing_extra_gives_its_install_command(write, monkeypatch):
         load_vectors("pipeline")
 
 
-@pytest.mark.parametrize("name", ["v.vec", "v.bin"])
+@pytest.mark.parametrize("name", ["v.vec", "v.bin", "v.vec.gz", "v.vec.bz2"])
 def test_gensim_reads_our_output(random_space, name):
     models = pytest.importorskip("gensim.models")
     vectors = random_space("ручей Möwe </s>")
