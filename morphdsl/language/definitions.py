@@ -205,7 +205,7 @@ class Definitions:
                 raise _several_results(span)
             atoms = pattern.pieces[0]
             inner = [atom for atom in atoms if isinstance(atom, Letter)]
-            if any(patterns.letters_within(letter) for letter in inner):
+            if len(inner) > 2 or any(patterns.letters_within(letter) for letter in inner):
                 raise mistake(span, "letters are nested too deeply", "spell this one out")
             return atoms
 
