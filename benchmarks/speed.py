@@ -22,7 +22,7 @@ def as_array(pairs):
 
 
 def versus(job, theirs, ours):
-    return job, f"{theirs:.2f} s", f"{ours:.2f} s", f"{theirs / ours:.1f}"
+    return job, f"{theirs:.2f} s", f"{ours:.2f} s", f"{theirs / ours:.3g}"
 
 
 def fit(folder):
@@ -127,13 +127,15 @@ def start(folder):
 def large(folder):
     block = np.random.default_rng(0).normal(size=(300_000, 300)).astype(np.float32).round(5)
     letters = str.maketrans("0123456789", "abcfhjklmo")
-    seconds = []
+    seconds, reading = [], []
     for copies in (1, 10):
         words = [f"{n // 2:07}".translate(letters) + "s" * (n % 2) for n in range(300_000 * copies)]
         fitter.save_vectors(fitter.Vectors(words, np.tile(block, (copies, 1))), folder / "big.vec")
         line = ["run", "--vectors", "big.vec", "--rules", "paper/en.morph", "--preset", "paper"]
         took, peak = min(command("fitter", *line, cwd=folder) for _ in range(2))
         seconds.append(took / copies)
+        reading.append(timed(lambda: fitter.load_vectors(folder / "big.vec"), 2)[0] / copies)
+    yield versus("read 3,000,000 × 300 as text, a tenth (baseline: 300,000)", *reading)
     yield versus("`fitter run` on 3,000,000 × 300, a tenth (baseline: 300,000)", *seconds)
     yield memory("that run", 10 * block.nbytes, peak)
 

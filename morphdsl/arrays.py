@@ -57,10 +57,15 @@ def among(values: Indices, ordered: Indices) -> Mask:
 
 def join(wanted: Indices, keys: Indices) -> tuple[Indices, Indices]:
     """Every (i, j) with `wanted[i] == keys[j]`. Both hold row numbers."""
-    is_wanted = np.zeros(max(wanted.max(initial=0), keys.max(initial=0)) + 1, bool)
-    is_wanted[wanted] = True
-    hits = np.flatnonzero(is_wanted[keys])
-    hits = np.sort(keys[hits].astype(np.int64) * len(keys) + hits) % max(len(keys), 1)
-    counts = np.bincount(keys[hits], minlength=len(is_wanted))
-    sizes = counts[wanted]
-    return np.repeat(np.arange(len(wanted)), sizes), hits[ranges(offsets(counts)[wanted], sizes)]
+    sides = np.zeros(max(wanted.max(initial=0), keys.max(initial=0)) + 1, np.uint8)
+    sides[wanted] = 1
+    hits = np.flatnonzero(sides.take(keys) != 0)
+    sides[keys[hits]] = 2
+    asking = np.flatnonzero(sides.take(wanted) == 2)
+    found, hits = np.divmod(np.sort(keys[hits] * len(keys) + hits), max(len(keys), 1))
+    runs = np.flatnonzero(run_starts(found))
+    run_of = np.empty(len(sides), np.int64)
+    run_of[found[runs]] = np.arange(len(runs))
+    run = run_of[wanted[asking]]
+    sizes = np.diff(runs, append=len(found))[run]
+    return asking.repeat(sizes), hits[ranges(runs[run], sizes)]

@@ -58,7 +58,7 @@ def _flags(lines: Strings, spelling: Spelling) -> Indices:
     table[codes] = [_flags_of(chr(code), respelled) for code in codes.tolist()]
     flags = np.zeros(len(lines), np.int8)
     if table.any():
-        found = table.take(lines.letters)
+        found = table[lines.letters]  # `take` would first copy them to 64 bits
         places = np.flatnonzero(found != 0)
         rows = np.searchsorted(lines.end, places)
         first = np.flatnonzero(run_starts(rows))

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from morphdsl.arrays import Hashes, Indices, offsets, run_starts
+from morphdsl.arrays import Hashes, Indices, run_starts
 
 _MODULUS = 2**64
 _BASE = 0x9E3779B97F4A7C15
@@ -51,7 +51,8 @@ class HashIndex:
         bits = len(hashes).bit_length() + 1
         self._shift = np.uint64(64 - bits)
         buckets = self._bucket(self._hashes[:-1])
-        self._starts = offsets(np.bincount(buckets, minlength=2**bits)).astype(np.int32)
+        gaps = np.diff(buckets, prepend=-1, append=2**bits - 1)
+        self._starts = np.arange(len(gaps), dtype=np.int32).repeat(gaps)
 
     def _bucket(self, hashes: Hashes) -> Indices:
         return (hashes >> self._shift).view(np.int64)

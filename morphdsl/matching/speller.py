@@ -173,5 +173,6 @@ class _Walk:
 @lru_cache(maxsize=1024)
 def _first_bits(slot: Slot) -> int:
     """The letters that a slot can start with; 0 if it can be empty."""
-    starts = [text[:1] for piece in slot.pieces for text in possible_texts(piece[:1])]
+    openings = {piece[:1] for piece in slot.pieces}
+    starts = [text[:1] for opening in openings for text in possible_texts(opening)]
     return int(np.bitwise_or.reduce(letter_bit(code_points("".join(starts))))) if all(starts) else 0

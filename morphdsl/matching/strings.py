@@ -101,9 +101,10 @@ class Strings:
         edge, step = (self.end - 1, -1) if backwards else (self.start, 1)
         while len(rows):
             key = trie.longest(self.letters, edge, room, step)
-            found[rows], place[rows] = key, edge
             if position in ("initial", "final"):
+                found, place = key, edge
                 break
+            found[rows], place[rows] = key, edge
             searching = np.flatnonzero((key < 0) & (room > 1))
             rows, edge, room = rows[searching], edge[searching] + step, room[searching] - 1
         return found, place + 1 - trie.key_lengths[found] if backwards else place
@@ -146,6 +147,7 @@ class _Trie:
             endings[state] = index
         self._moves = np.zeros((len(moves) + 2) * self._width, np.int32)
         self._moves[list(moves)] = list(moves.values())
+        self._opens = self._moves[self._width + self._codes] != 0  # by a key's first letter
         self._key_at = np.full(len(moves) + 2, -1)
         self._key_at[list(endings)] = list(endings.values())
         self.key_lengths = np.array([*map(len, keys), 0])
@@ -153,7 +155,9 @@ class _Trie:
     def longest(self, letters: Letters, edge: Indices, room: Indices, step: int) -> Indices:
         """The longest key that reads from each edge in the direction of `step`, or -1."""
         found = np.full(len(edge), -1)
-        rows = np.flatnonzero(room > 0)
+        rows = np.flatnonzero(
+            self._opens.take(letters.take(edge, mode="clip"), mode="clip") & (room > 0)
+        )
         state, depth = np.ones(len(rows), np.int32), 0
         while len(rows):
             codes = self._codes.take(letters.take(edge[rows] + step * depth), mode="clip")
