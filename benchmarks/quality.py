@@ -1,16 +1,17 @@
 """The paper's comparison, and the quality of the rules. Name some parts to run only those.
 
-usage: quality.py [methods] [untuned] [rules] [opposites]
+usage: quality.py [methods] [untuned] [rules] [opposites] [new_languages]
 
 `methods` also draws docs/comparison.svg.
 """
 
+import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from common import LANGUAGES, print_markdown, space
+from common import LANGUAGES, SPACES, print_markdown, space
 
 import fitter
 import morphdsl
@@ -159,7 +160,32 @@ def opposites():
     print_markdown(["false gone / true kept", *LANGUAGES, "all"], [*rows, ["pairs", *sizes]])
 
 
+def new_languages():
+    """No ratings are at hand, so this asks whether a form's lemma is among its ten neighbours."""
+
+    def row(language):
+        name, folder = f"{language}_core_news_md", SPACES / "env" / language
+        if not folder.exists():
+            create = ["micromamba", "create", "-qy", "-p", folder, "--no-deps", "-c", "conda-forge"]
+            subprocess.run([*create, "python=3.11", f"spacy-model-{name}=3.8.0"], check=True)
+        vectors = fitter.load_vectors(next(folder.glob(f"lib/python3.11/site-packages/{name}")))
+        gold = morphdsl.read_gold(find_dataset(f"ud-{language}-test"))
+        pairs = dict.fromkeys((entry.form.lower(), entry.lemma.lower()) for entry in gold)
+        pairs = [(a, b) for a, b in pairs if a != b and a in vectors and b in vectors][:1000]
+
+        def share(space):
+            near = fitter.neighbours(space, [form for form, _ in pairs])
+            return (
+                f"{np.mean([lemma in [n.word for n in near[form]] for form, lemma in pairs]):.0%}"
+            )
+
+        fitted = fitter.fit(vectors, fitter.constrain(vectors, f"{language}.morph")[0])
+        return f"`{name}`", f"{fitted.fitted_words:,}", share(vectors), share(fitted.vectors)
+
+    print_markdown(["pipeline", "words fitted", "before", "after"], map(row, ("es", "fr", "pl")))
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (methods, untuned, rules, opposites)}
+    parts = {part.__name__: part for part in (methods, untuned, rules, opposites, new_languages)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -116,7 +116,8 @@ def _summarise(result: "RunResult") -> None:
     name = f"the bundled {result.vectors.stem}" if result.sample else result.vectors
     pairs = f"{result.attract:,} attract and {result.repel:,} repel pairs"
     say(f"Read    {counted(result.words, 'word')} of {result.dimensions} dimensions from {name}")
-    say(f"Used    {pairs} from {', '.join(result.sources)}")
+    sampled = result.settings.partners and result.settings.method == "attract-repel"
+    say(f"Used    {pairs} {'drawn ' if sampled else ''}from {', '.join(result.sources)}")
     for reason, count in result.dropped.items():
         say(f"Dropped {counted(count, 'pair')}: {reason}")
     say(

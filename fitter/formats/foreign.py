@@ -26,7 +26,10 @@ def read_spacy(folder: Path, limit: int | None) -> Vectors:
         keys = list(stored.key2row.items())[:limit]
         words, rows = [strings[key] for key, _ in keys], np.array([row for _, row in keys])
     if not words:
-        raise MorphError(f"{folder}: this pipeline has no word vectors; use an md or lg one")
+        raise MorphError(
+            f"{folder}: this pipeline has no table of word vectors; use an md or lg one "
+            "whose vectors are not floret's, which are computed from spelling"
+        )
     in_order = np.array_equal(rows, np.arange(len(stored.data)))
     return Vectors.from_arrays(words, stored.data if in_order else stored.data[rows])
 

@@ -8,7 +8,7 @@ from time import perf_counter
 from attrs import evolve, frozen
 
 from fitter.constraining import Coverage, combine
-from fitter.fitting.fit import Fit, fit
+from fitter.fitting.fit import NO_DIRECTION, Fit, fit
 from fitter.fitting.settings import Settings
 from fitter.formats.reading import load_vectors
 from fitter.formats.writing import make_writable, save_vectors
@@ -20,6 +20,7 @@ from fitter.running.plan import Plan, plan_run
 from fitter.vectors import Vectors
 from morphdsl.constraints import folder
 from morphdsl.constraints.compiler import refuse_if_empty
+from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints, Origin
 from morphdsl.errors import MorphError
 from morphdsl.matching.keys import key_pattern_hint
@@ -112,7 +113,7 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
                 None if settings.method == "stem" else plan.rules,
                 vocabulary=str(plan.vectors),
                 key_pattern=plan.key_pattern,
-                used=fitted.attract,
+                used=_attract_in_use(constraints, fitted, settings),
                 force=options.force,
             )
     result = RunResult(
@@ -156,6 +157,13 @@ def _constraints(
     target = "the bundled sample" if plan.is_sample else str(plan.vectors)
     refuse_if_empty(constraints, source, target, plan.language or "", plan.key_pattern)
     return constraints, coverage
+
+
+def _attract_in_use(constraints: Constraints, fitted: Fit, settings: Settings) -> Pairs:
+    """Whole paradigms, though a fit may sample partners within them."""
+    if settings.method == "stem":
+        return fitted.attract
+    return constraints.attract.without(fitted.dropped.get(NO_DIRECTION, Pairs.joined()))
 
 
 def _hints(fitted: Fit, plan: Plan) -> list[str]:

@@ -64,6 +64,12 @@ def test_saved_constraints_repeat_the_run(cli, write):
     assert len({Path(name).read_bytes() for name in ("a.bin", "b.bin", "c.bin")}) == 1
 
 
+def test_saved_paradigms_are_whole_though_the_fit_samples_them(cli, write):
+    write("r.morph", "language en\nparadigm all: walk, walks, walked, do, dos")
+    assert run(cli, "--vectors v.vec --rules r.morph --save-constraints c")["attract"] == 5
+    assert len(Path("c/attract.tsv").read_text().splitlines()) == 10
+
+
 def test_dropped_pairs_are_saved_with_their_reason(cli, write):
     write("r.morph", RULES + "never do undo\n")
     cli("fitter run --vectors v.vec --rules r.morph --save-constraints c")
