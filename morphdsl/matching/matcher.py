@@ -1,7 +1,8 @@
 """The one matcher: compiling, testing and explaining all go through it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import lru_cache, partial
 
 import numpy as np
 from attrs import frozen
@@ -26,6 +27,7 @@ from morphdsl.matching.speller import Speller, Stems
 from morphdsl.matching.strings import Strings
 from morphdsl.matching.vocabulary import Vocabulary
 
+_WORTH_A_THREAD = 100_000  # words
 _POSITIONS: dict[str, Position] = {"starts": "initial", "ends": "final", "contains": "last"}
 
 
@@ -61,14 +63,28 @@ class Matcher:
         patterns += [test.pattern for test in tests if isinstance(test, Known) and test.pattern]
         self.speller = Speller(vocabulary, sum(pattern.measure.forms for pattern in patterns))
         self._by_name = {rule.name: rule for rule in rules.rules}
-        self._matches: dict[str, list[Match]] = {}
+        self._matches: dict[str, Future[list[Match]]] = {}
         self._with_stem = lru_cache(maxsize=8)(self._fit_template)
         self._excepted: dict[Span, Mask] = {}
 
     def matches(self, rule: Rule) -> list[Match]:
         if rule.name not in self._matches:
-            self._matches[rule.name] = [self._match(rule, entry) for entry in rule.entries]
-        return self._matches[rule.name]
+            self._match_all()
+        return self._matches[rule.name].result()
+
+    def _match_all(self) -> None:
+        # NumPy releases the GIL on large arrays. A rule waits only for earlier ones, which have
+        # started before it, so the threads cannot block each other for good.
+        pool = ThreadPoolExecutor(2 if len(self.vocabulary) > _WORTH_A_THREAD else 1)
+        try:
+            for rule in self.rules.rules:
+                matching = map(partial(self._match, rule), rule.entries)
+                self._matches[rule.name] = pool.submit(list, matching)
+            wait(self._matches.values())
+        except RuntimeError as error:  # no room for a thread's stack
+            raise MemoryError from error
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def _match(self, rule: Rule, entry: Entry) -> Match:
         return self.link(rule, entry, self.candidates(entry))

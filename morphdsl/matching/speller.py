@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from threading import get_ident
 
 import numpy as np
 from attrs import evolve, frozen
@@ -51,7 +52,7 @@ class Speller:
         """`forms` is the number that all rules have together."""
         self._vocabulary = vocabulary
         self._prune = forms > _WORTH_PRUNING
-        self._contexts: dict[frozenset[Letter], Contexts] = {}
+        self._contexts: dict[tuple[frozenset[Letter], int], Contexts] = {}
 
     def known_forms(self, pattern: Pattern, stems: Stems) -> tuple[Indices, Indices]:
         """The forms that the vocabulary has: the position of each one's stem, and its row."""
@@ -76,8 +77,12 @@ class Speller:
         self, pattern: Pattern, stems: Stems, prune: bool, with_texts: bool
     ) -> Iterator[_Drafts]:
         letters = pattern.measure.letters
-        if letters not in self._contexts:
-            self._contexts[letters] = Contexts(letters)
+        key = (
+            letters,
+            get_ident(),
+        )  # contexts are numbered as they occur, so each thread has its own
+        if key not in self._contexts:
+            self._contexts[key] = Contexts(letters)
         count = len(stems)
         blank = _Drafts(
             np.arange(count),
@@ -85,7 +90,7 @@ class Speller:
             np.zeros(count, np.int64),
             np.full(count, "", object) if with_texts else None,
         )
-        walk = _Walk(self._vocabulary if prune else None, self._contexts[letters], stems)
+        walk = _Walk(self._vocabulary if prune else None, self._contexts[key], stems)
         return walk.extend(blank, (pattern,))
 
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from morphdsl import compile_rules, load_rules, parse_rules
+from morphdsl import compile_rules, load_rules, load_word_list, parse_rules
 
 RULES = "attract s: ~ -> ~s\nrepel un: ~ -> un~\nrepel transitively\n"
 
@@ -53,3 +53,13 @@ def test_the_papers_pair_counts(reference_space, language, attract, repel):
     words = reference_space(f"{language}.words").read_text(encoding="utf-8").split("\n")[:-1]
     constraints = compile_rules(load_rules(f"paper/{language}.morph"), words)
     assert (len(constraints.attract), len(constraints.repel)) == (attract, repel)
+
+
+def test_matching_on_two_threads_gives_the_same_pairs(monkeypatch):
+    rules, words = load_rules("tr.morph"), load_word_list("tr").words[:20_000]
+    alone = compile_rules(rules, words)
+    monkeypatch.setattr("morphdsl.matching.matcher._WORTH_A_THREAD", 0)
+    shared = compile_rules(rules, words)
+    assert len(alone.attract) > 10_000
+    for one, other in ((alone.attract, shared.attract), (alone.repel, shared.repel)):
+        assert [*alone.named(one)] == [*shared.named(other)]
