@@ -40,8 +40,9 @@ def induce(
 
     from fitter.induction import induce as induction
     from morphdsl.files.output import check_output, write_text
+    from morphdsl.language.checker import language_code
 
-    language = induction.language_code(language)
+    language = language_code(language)
     output = output or Path(f"{language}.draft.morph")
     check_output(output, [path], force=force)
     vectors = read(path, **reading)

@@ -20,19 +20,13 @@ from fitter.vectors import Vectors, lengths_of
 from morphdsl.constraints.compiler import compile_rules
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import frequency_bands, load_word_list
-from morphdsl.language.checker import LANGUAGE_CODE, parse_rules
+from morphdsl.language.checker import language_code, parse_rules
 from morphdsl.matching.keys import key_pattern_hint
 from morphdsl.matching.vocabulary import Vocabulary
 from morphdsl.workbench.check import check_rules
 
 _SHORTEST_STEM = 3  # or half a typical word, in a script whose words are short
 _EXAMPLES = 2
-
-
-def language_code(language: str) -> str:
-    if not LANGUAGE_CODE.fullmatch(language.lower()):
-        raise MorphError(f"--language `{language}` is not an ISO 639 code; give one such as `sv`")
-    return language.lower()
 
 
 def induce(

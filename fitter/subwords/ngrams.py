@@ -16,6 +16,7 @@ from fitter.jit import kernel
 from fitter.parallel import blocks
 from morphdsl.arrays import Hashes, Indices, Mask
 from morphdsl.matching.keys import split_keys
+from morphdsl.matching.strings import code_points
 
 LONGEST_READ = 200  # characters of a word; the rest is ignored
 SHORTEST_EVIDENCE = 3  # a shared letter or two say nothing of a word's meaning
@@ -90,7 +91,7 @@ class Splitter:
         words = [f"<{word[:LONGEST_READ]}>" for word in words]
         sizes = np.fromiter(map(len, words), np.int64, len(words))
         ends = np.cumsum(sizes)
-        letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<i4").copy()
+        letters = code_points("".join(words)).astype(np.int32)
         letters[ends - sizes], letters[ends - 1] = _START, _END
         return letters, ends, kinds
 

@@ -126,9 +126,9 @@ def save_constraints(
 
 def load_constraints(folder: Path) -> StoredConstraints:
     summary = _read_summary(folder)
-    for table in _edited_tables(folder):
+    if edited := _edited_tables(folder, summary):
         raise MorphError(
-            f"{table} was edited after it was compiled, but a constraints folder is "
+            f"{edited[0]} was edited after it was compiled, but a constraints folder is "
             "applied through its rules, which would ignore the edit. To fit exactly the "
             f"tables, pass --attract {folder / 'attract.tsv'} --repel {folder / 'repel.tsv'}; "
             "or change the rules and compile again."
@@ -157,15 +157,15 @@ def _warn_if_outdated(folder: Path, stored: RuleSet, source: str) -> None:
             )
 
 
-def _edited_tables(folder: Path) -> list[Path]:
-    recorded = _read_summary(folder)["sha256"]
+def _edited_tables(folder: Path, summary: dict[str, Any]) -> list[Path]:
+    recorded = summary["sha256"]
     tables = (folder / name for name in TABLES.values())
     return [path for path in tables if path.exists() and _digest(path) != recorded.get(path.name)]
 
 
 def _set_edits_aside(folder: Path) -> None:
     with suppress(MorphError):  # no earlier folder
-        for table in _edited_tables(folder):
+        for table in _edited_tables(folder, _read_summary(folder)):
             copy = table.with_suffix(f".edited-{_digest(table)[:6]}.tsv")
             shutil.copyfile(table, copy)
             logging.getLogger("morphdsl").warning(f"{table} had been edited; it is kept as {copy}")

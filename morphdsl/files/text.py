@@ -47,7 +47,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def _refuse_other_encodings(path: Path, block: str, lines_before: int) -> None:
-    if is_unicode(block) and "\0" not in block:
+    if _is_unicode(block) and "\0" not in block:
         return
     for found in _NOT_TEXT.finditer(block):
         if found["bad"]:
@@ -58,7 +58,7 @@ def _refuse_other_encodings(path: Path, block: str, lines_before: int) -> None:
             )
 
 
-def is_unicode(text: str) -> bool:
+def _is_unicode(text: str) -> bool:
     try:
         text.encode()
     except UnicodeEncodeError:

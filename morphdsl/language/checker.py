@@ -8,7 +8,7 @@ from typing import cast
 
 from attrs import evolve
 
-from morphdsl.errors import did_you_mean
+from morphdsl.errors import MorphError, did_you_mean
 from morphdsl.files.text import read_text
 from morphdsl.language import model
 from morphdsl.language.clauses import ClauseReader
@@ -20,8 +20,8 @@ from morphdsl.language.spelling import Spelling
 from morphdsl.language.syntax import Node, Statement, branches, tokens, unquoted
 
 MOST_RULES = 2_000
-LANGUAGE_CODE = re.compile(r"[a-z]{2,3}([-_][a-z0-9]+)*")
 
+_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}([-_][a-z0-9]+)*")
 _SUBJECT = re.compile(r"(set|map|letter|paradigm|attract|repel)\s+([^\s:={]+)")
 _DEFINITIONS = ("set", "map", "letter")
 _CLAUSES = ("if", "unless", "except", "expect", "reject", "allow")
@@ -37,6 +37,13 @@ def parse_rules(text: str, path: str | Path = "<rules>") -> RuleSet:
     """Check rules held in a string. Includes are looked for beside `path`."""
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     return _check(Source(str(path), text), Path(path))
+
+
+def language_code(language: str) -> str:
+    """A language that was named outside a rule file, as its `language` line must give it."""
+    if not _LANGUAGE_CODE.fullmatch(language.lower()):
+        raise MorphError(f"`{language}` is not an ISO 639 code; give one such as `sv`")
+    return language.lower()
 
 
 def _check(source: Source, path: Path) -> RuleSet:
@@ -159,7 +166,7 @@ class _Checker:
 
     def _set_language(self, statement: Statement, tree: Node) -> None:
         code = tokens(tree)[0]
-        if not LANGUAGE_CODE.fullmatch(code.lower()):
+        if not _LANGUAGE_CODE.fullmatch(code.lower()):
             message, fix = f"`{code}` is not a language code", "use its ISO 639 code, such as `de`"
         elif self._language not in ("", code.lower()):
             message = f"the language is already `{self._language}`"

@@ -87,12 +87,9 @@ class Matcher:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _match(self, rule: Rule, entry: Entry) -> Match:
-        return self.link(rule, entry, self.candidates(entry))
-
-    def link(self, rule: Rule, entry: Entry, candidates: Candidates) -> Match:
-        """Apply a rule's conditions and exceptions to these candidates."""
+        """Apply a rule's conditions and exceptions to the words that fit an entry."""
         on_words, on_stems, on_forms = stages(rule)
-        candidates = self._meeting(on_words, candidates)
+        candidates = self._meeting(on_words, self.candidates(entry))
         if entry.head is None:
             candidates = _one_for_each_stem(candidates)
         candidates = self._meeting(on_stems, candidates)
