@@ -32,7 +32,7 @@ def track(language, name, seeds):
     vectors = fitter.load_vectors(space(f"{language}.bin"))
     if FITS[name]:
         rules, settings = FITS[name]
-        constraints, _ = fitter.constrain(vectors, rules.format(language), vet=settings.vet)
+        constraints, _ = fitter.constrain(vectors, rules.format(language))
         vectors = fitter.fit(vectors, constraints, settings, language=language).vectors
     return probe_dst({name: vectors}, load_dialogues(language), seeds=seeds)[0]
 

@@ -1,6 +1,6 @@
 """The paper's comparison, and the quality of the rules. Name some parts to run only those.
 
-usage: quality.py [methods] [untuned] [rules] [opposites] [new_languages]
+usage: quality.py [methods] [untuned] [small] [rules] [opposites] [new_languages]
 
 `methods` also draws docs/comparison.svg.
 """
@@ -17,49 +17,93 @@ import fitter
 import morphdsl
 from fitter.datasets import find_dataset
 from fitter.evaluation.ratings import load_ratings
+from fitter.frequencies import zipf_frequencies
+from fitter.vectors import pair_cosines, unit
+from grammar import analogy_accuracy, grammar_accuracy
 
 HERE = Path(__file__).parent
 SEEDS = (0, 1, 2)
 SIMLEX = [f"simlex-{language}" for language in LANGUAGES]
 OTHERS = ["simverb-en", "men-en", "rw-en", *(f"ws353-{language}" for language in LANGUAGES)]
+HARMS = ["grammar", "semantic analogies", "syntactic analogies", "false links"]
+WHITENING_WORDS = 50_000
+
+
+def by_the_paper(**changes):
+    def method(vectors, language, seed):
+        constraints, _ = fitter.constrain(vectors, f"paper/{language}.morph")
+        settings = fitter.Settings.preset("paper", seed=seed, **changes)
+        return fitter.fit(vectors, constraints, settings).vectors
+
+    return method
+
+
+def by_our_rules(**changes):
+    def method(vectors, language, seed):
+        constraints, _ = fitter.constrain(vectors, f"{language}.morph")
+        return fitter.fit(vectors, constraints, fitter.Settings(seed=seed, **changes)).vectors
+
+    return method
+
+
+def commonest(vectors, language, count):
+    return np.argsort(-zipf_frequencies(vectors.words, language), kind="stable")[:count]
+
+
+def whitened(vectors, language, seed):
+    """No rules: the unit vectors are centred and whitened on the commonest words."""
+    common = vectors.unit_rows(commonest(vectors, language, WHITENING_WORDS))
+    variances, axes = np.linalg.eigh(np.cov(common.T))
+    whitening = ((axes / np.sqrt(variances)) @ axes.T).astype(np.float32)
+    return fitter.Vectors(vectors.words, (unit(vectors.matrix) - common.mean(axis=0)) @ whitening)
+
+
+# Each method has a function and the seeds that it is averaged over.
 METHODS = {
-    "morph-fix": {"method": "morph-fix"},
-    "stem": {"method": "stem"},
-    "retrofit": {"method": "retrofit"},
-    "counter-fit": {"method": "counter-fit"},
-    "MFit-A": {"attract_only": True},
-    "MFit-AR": {},
-    "default": None,
+    "input": (lambda vectors, language, seed: vectors, SEEDS[:1]),
+    "morph-fix": (by_the_paper(method="morph-fix"), SEEDS[:1]),
+    "stem": (by_the_paper(method="stem"), SEEDS[:1]),
+    "retrofit": (by_the_paper(method="retrofit"), SEEDS[:1]),
+    "counter-fit": (by_the_paper(method="counter-fit"), SEEDS[:1]),
+    "whitening": (whitened, SEEDS[:1]),
+    "MFit-A": (by_the_paper(attract_only=True), SEEDS),
+    "MFit-AR": (by_the_paper(), SEEDS),
+    "no maps": (by_our_rules(generalise=False), SEEDS),
+    "default": (by_our_rules(), SEEDS),
 }
 
 
-def scores(vectors, language, methods):
-    """ρ by method and dataset. All but the default use the paper's rules and preset."""
-    sets = [load_ratings(name) for name in SIMLEX + OTHERS if name.endswith(language)]
-    papers, _ = fitter.constrain(vectors, f"paper/{language}.morph", vet=False)
-    ours, _ = fitter.constrain(vectors, f"{language}.morph")
-
-    def measure(space):
-        return [fitter.evaluate(space, ratings).rho for ratings in sets]
-
-    def fitted(changes, seed):
-        if changes is None:
-            return fitter.fit(vectors, ours, fitter.Settings(seed=seed)).vectors
-        settings = fitter.Settings.preset("paper", seed=seed, **changes)
-        return fitter.fit(vectors, papers, settings, language=language).vectors
-
-    found = {"input": measure(vectors)}
-    for name in methods:
-        seeds = SEEDS[:1] if "method" in (METHODS[name] or {}) else SEEDS
-        found[name] = np.mean([measure(fitted(METHODS[name], seed)) for seed in seeds], axis=0)
-    names = [ratings.name for ratings in sets]
-    return {method: dict(zip(names, row, strict=True)) for method, row in found.items()}
+def similarity(vectors, language):
+    names = [name for name in SIMLEX + OTHERS if name.endswith(language)]
+    return {name: fitter.evaluate(vectors, load_ratings(name)).rho for name in names}
 
 
-def merged(parts):
-    return {
-        method: {k: v for part in parts for k, v in part[method].items()} for method in parts[0]
-    }
+def similarity_and_harms(vectors, language):
+    found = similarity(vectors, language)
+    found[f"grammar-{language}"] = grammar_accuracy(vectors, language)
+    if language == "en":
+        found |= {f"{kind} analogies": share for kind, share in analogy_accuracy(vectors).items()}
+    for code, *pair in read_table("false-links.tsv"):
+        if code == language:
+            left, right = (np.array([vectors.index[word]]) for word in pair)
+            found[f"false-link-{pair[0]}"] = pair_cosines(vectors.matrix, left, right)[0]
+    return found
+
+
+def read_table(name):
+    lines = (HERE / name).read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+def scores(spaces, methods, measure=similarity):
+    """The figures of each method on some spaces, each given with its language."""
+    table = {name: {} for name in methods}
+    for vectors, language in spaces:
+        for name in methods:
+            method, seeds = METHODS[name]
+            runs = [measure(method(vectors, language, seed), language) for seed in seeds]
+            table[name] |= {key: np.mean([run[key] for run in runs]) for key in runs[0]}
+    return table
 
 
 def print_scores(table, names):
@@ -69,11 +113,15 @@ def print_scores(table, names):
 
 def methods():
     spaces = ((fitter.load_vectors(space(f"{code}.bin")), code) for code in LANGUAGES)
-    table = merged([scores(*named, METHODS) for named in spaces])
+    table = scores(spaces, METHODS, similarity_and_harms)
     for row in table.values():
         row["mean"] = np.mean([row[name] for name in SIMLEX])
+        row["mean of these"] = np.mean([row[name] for name in OTHERS])
+        row["grammar"] = np.mean([row[f"grammar-{code}"] for code in LANGUAGES])
+        row["false links"] = np.mean([row[key] for key in row if key.startswith("false-link-")])
     print_scores(table, [*SIMLEX, "mean"])
-    print_scores(table, OTHERS)
+    print_scores(table, [*OTHERS, "mean of these"])
+    print_scores(table, HARMS)
     draw(table)
 
 
@@ -81,12 +129,12 @@ def draw(table):
     import matplotlib.pyplot as plt
 
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "", "font.size": 9})
-    figure, panels = plt.subplots(1, 5, figsize=(9, 2.6), sharey=True, layout="constrained")
+    figure, panels = plt.subplots(1, 5, figsize=(9, 3), sharey=True, layout="constrained")
     colours = [{"input": "#5d6778", "default": "#1f66c1"}.get(name, "#b9c1cd") for name in table]
     for panel, name in zip(panels, [*SIMLEX, "mean"], strict=True):
         bars = panel.barh(list(table), [row[name] for row in table.values()], color=colours)
         panel.bar_label(bars, fmt="%.3f", padding=2)
-        panel.set(title=name, xlim=(0, 0.65), xticks=[])
+        panel.set(title=name, xlim=(0, 0.75), xticks=[])
         panel.spines[["top", "right", "bottom"]].set_visible(False)
         panel.tick_params(length=0)
     panels[0].invert_yaxis()
@@ -103,8 +151,26 @@ def untuned():
     news = NewsEmbedding()
     spaces = [(fitter.load_vectors(space(f"spacy/{code}")), code) for code in ("en", "de")]
     spaces.append((fitter.Vectors.from_arrays(news.vocab.words, news.pq.unpack()), "ru"))
-    table = merged([scores(*named, ["MFit-AR", "default"]) for named in spaces])
+    table = scores(spaces, ["input", "MFit-AR", "default"])
     print_scores(table, list(table["input"]))
+
+
+def small():
+    """The English space cut down: to its commonest words, or to its first principal axes."""
+    whole = fitter.load_vectors(space("en.bin"))
+    spaces = {}
+    for count in (10_000, 3000):
+        rows = commonest(whole, "en", count)
+        words = [whole.words[row] for row in rows]
+        spaces[f"{count:,} words"] = fitter.Vectors(words, whole.matrix[rows])
+    common = whole.unit_rows(commonest(whole, "en", WHITENING_WORDS))
+    _, axes = np.linalg.eigh(common.T @ common)
+    spaces["50 dimensions"] = fitter.Vectors(whole.words, whole.matrix @ axes[:, -50:])
+    table = {}
+    for name, vectors in spaces.items():
+        for method, row in scores([(vectors, "en")], ["input", "default"]).items():
+            table[f"{name}, {method}"] = row
+    print_scores(table, list(row))
 
 
 def rules():
@@ -128,8 +194,7 @@ def rules():
 
 
 def opposites():
-    lines = (HERE / "opposites.tsv").read_text(encoding="utf-8").splitlines()
-    labelled = [line.split("\t") for line in lines if not line.startswith("#")]
+    labelled = read_table("opposites.tsv")
     ways = {
         "our rules and vetting": ("", True),
         "our rules alone": ("", False),
@@ -139,7 +204,9 @@ def opposites():
     for language in LANGUAGES:
         vectors = fitter.load_vectors(space(f"{language}.bin"))
         for way, (folder, vet) in ways.items():
-            constraints, _ = fitter.constrain(vectors, f"{folder}{language}.morph", vet=vet)
+            constraints, _ = fitter.constrain(vectors, f"{folder}{language}.morph")
+            if vet:
+                constraints = fitter.fit(vectors, constraints).constraints
             repelled = {frozenset(pair[:2]) for pair in constraints.named(constraints.repel)}
             for code, *pair, label in labelled:
                 if code == language:
@@ -186,6 +253,7 @@ def new_languages():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (methods, untuned, rules, opposites, new_languages)}
+    every = (methods, untuned, small, rules, opposites, new_languages)
+    parts = {part.__name__: part for part in every}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -29,7 +29,7 @@ def fit(folder):
     """From constraints to a fitted copy, against PyTorch's rate once it is set up."""
     vectors = fitter.load_vectors(space("ru.bin"))
     cases = {
-        "fit ru, the paper's rules": fitter.constrain(vectors, "paper/ru.morph", vet=False)[0],
+        "fit ru, the paper's rules": fitter.constrain(vectors, "paper/ru.morph")[0],
         "fit ru, one giant component": fitter.constrain(
             vectors, attract=giant_lexicon(vectors.words)
         )[0],

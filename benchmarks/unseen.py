@@ -14,7 +14,7 @@ import numpy as np
 from attrs import evolve
 from common import command, print_markdown, space, timed
 
-from fitter import Vectors, evaluate, load_vectors
+from fitter import Vectors, constrain, evaluate, fit, load_vectors
 from fitter.evaluation.ratings import load_ratings
 from fitter.subwords.edit_distance import nearest_spellings
 from fitter.subwords.extending import extend
@@ -32,9 +32,11 @@ def subset(vectors, rows):
     return Vectors([vectors.words[row] for row in rows], vectors.matrix[rows])
 
 
-def split(language, tuning):
+def split(language, tuning, fitted=False):
     """The known words, and the held-out ones."""
     vectors = load_vectors(space(f"{language}.bin"))
+    if fitted:
+        vectors = fit(vectors, constrain(vectors, f"{language}.morph")[0]).vectors
     order = np.random.default_rng(0).permutation(len(vectors))
     held = order[HELD_OUT : 4 * HELD_OUT] if tuning else order[:HELD_OUT]
     return subset(vectors, np.delete(np.arange(len(vectors)), held)), subset(vectors, held)
@@ -64,14 +66,21 @@ def held_out(options):
     for language in options.languages:
         known, held = split(language, options.tuning)
         model = train_subwords(known, only_for=held.words)
+        rules = load_rules(f"{language}.morph")
         guesses = [
             nearest_spellings(known, held.words),
             extended(known, held.words, preset="paper"),
             extended(known, held.words, model=model),
-            extended(known, held.words, model=model, rules=load_rules(f"{language}.morph")),
+            extended(known, held.words, model=model, rules=rules),
         ]
-        columns.append([scored(guess, held) for guess in guesses])
+        column = [scored(guess, held) for guess in guesses]
+        known, held = split(language, options.tuning, fitted=True)
+        model = train_subwords(known, only_for=held.words)
+        for each in (None, rules):
+            column.append(scored(extended(known, held.words, model=model, rules=each), held))
+        columns.append(column)
     names = ["edit distance", "`--preset paper`", "default", "default with `--rules`"]
+    names += ["default, on fitted vectors", "the same with `--rules`"]
     print_markdown(["top-1 (mean cosine)", *options.languages], zip(names, *columns, strict=True))
 
 

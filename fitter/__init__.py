@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from fitter.formats.reading import load_vectors
     from fitter.formats.writing import save_vectors
     from fitter.induction.induce import induce
+    from fitter.running.explaining import explain
     from fitter.running.options import RunOptions
     from fitter.running.run import run
     from fitter.sample import sample_path
@@ -32,6 +33,7 @@ else:
             "formats.reading": "load_vectors",
             "formats.writing": "save_vectors",
             "induction.induce": "induce",
+            "running.explaining": "explain",
             "running.options": "RunOptions",
             "running.run": "run",
             "sample": "sample_path",
@@ -49,6 +51,7 @@ __all__ = [
     "Vectors",
     "constrain",
     "evaluate",
+    "explain",
     "extend",
     "fit",
     "induce",

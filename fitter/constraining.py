@@ -3,18 +3,17 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from fitter.fitting.vetting import related_pairs
 from fitter.vectors import Vectors
-from morphdsl.constraints.compiler import compile_rules
-from morphdsl.constraints.links import Groups, Pairs
-from morphdsl.constraints.model import Attraction, Constraints, Origin
+from morphdsl.constraints.compiler import apply_rules
+from morphdsl.constraints.links import Attraction, Groups, Pairs
+from morphdsl.constraints.model import Constraints, Origin, Sources
+from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.files.gold import Inflection, is_gold, read_gold
 from morphdsl.files.lists import read_lexicon, read_pairs
@@ -24,7 +23,7 @@ from morphdsl.language.model import RuleSet, WordPair
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.vocabulary import Vocabulary
 
-OVERRULED = "listed as an attract pair"
+Relation = Literal["attract", "repel"]
 _NORMAL_FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 
 Listed = Sequence[WordPair] | Sequence[Inflection]
@@ -48,51 +47,54 @@ def constrain(
     attract: PairSource = (),
     repel: PairSource = (),
     key_pattern: str | None = None,
-    vet: bool = True,
 ) -> tuple[Constraints, list[Coverage]]:
-    """Apply rules to the vectors' keys, and add pairs given as files or as tuples of words."""
+    """Apply rules to the vectors' keys, and add pairs given as files or as tuples of words.
+
+    Vetting depends on the settings, so it is left to `fit`.
+    """
     lists: dict[Origin, Listed] = {}
-    for origin, source in ((Origin("", "attract"), attract), (Origin("", "repel"), repel)):
+    given: dict[Relation, PairSource] = {"attract": attract, "repel": repel}
+    for relation, source in given.items():
         if isinstance(source, str | Path):
-            lists |= read_lists([Path(source)], origin)
+            lists |= read_lists([Path(source)], relation)
         elif pairs := list(source):
             if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
-                raise MorphError(f"{origin.relation} takes one path, or pairs such as [('a', 'b')]")
-            lists[origin._replace(name=f"list:{origin.relation}")] = pairs
+                raise MorphError(f"{relation} takes one path, or pairs such as [('a', 'b')]")
+            lists[Origin(f"list:{relation}", relation, "list")] = pairs
     if isinstance(rules, str | Path):
         rules = load_rules(rules)
-    return combine(vectors, rules, lists, key_pattern, vet)
+    sources, coverage = gather_sources(vectors, rules, lists, key_pattern)
+    return resolve(sources), coverage
 
 
-def read_lists(paths: Iterable[Path], kind: Origin, lexicon: bool = False) -> dict[Origin, Listed]:
-    def read(path: Path) -> Listed:
+def read_lists(
+    paths: Iterable[Path], relation: Relation, lexicon: bool = False
+) -> dict[Origin, Listed]:
+    lists: dict[Origin, Listed] = {}
+    for path in paths:
+        name = "file:" + " ".join(str(path).split())
         if lexicon:
-            return read_lexicon(path)
-        lines = list(read_lines(path))  # once, as it may be a pipe
-        gold = kind.relation == "attract" and is_gold(lines)
-        return read_gold(path, lines) if gold else read_pairs(path, lines)
+            lists[Origin(name, relation, "list")] = read_lexicon(path)
+            continue
+        lines = list(read_lines(path))  # The file may be a pipe, so it is read only once.
+        if relation == "attract" and is_gold(lines):
+            lists[Origin(name, relation, "gold")] = read_gold(path, lines)
+        else:
+            lists[Origin(name, relation, "list")] = read_pairs(path, lines)
+    return lists
 
-    return {kind._replace(name="file:" + " ".join(str(path).split())): read(path) for path in paths}
 
-
-def combine(
-    vectors: Vectors,
-    rules: RuleSet | None,
-    lists: Mapping[Origin, Listed],
-    key_pattern: str | None,
-    vet: bool,
-) -> tuple[Constraints, list[Coverage]]:
-    """Listed pairs are fitted as given: they overrule the rules, and are never vetted."""
-    made = Constraints(vectors.words, (), Attraction(), Pairs.joined())
+def gather_sources(
+    vectors: Vectors, rules: RuleSet | None, lists: Mapping[Origin, Listed], key_pattern: str | None
+) -> tuple[Sources, list[Coverage]]:
+    """What the rules and the lists ask of the vectors' keys."""
+    sources = Sources(keys=vectors.words, key_pattern=key_pattern)
     if rules is not None:
-        vetter = partial(related_pairs, vectors.matrix) if vet else None
-        made = compile_rules(rules, vectors.words, key_pattern=key_pattern, vet=vetter)
-    if not lists:
-        return made, []
+        sources = apply_rules(rules, vectors.words, key_pattern)
 
     pairs: dict[str, list[Pairs]] = {"attract": [], "repel": []}
-    groups, coverage = [made.attraction.paradigms], []
-    for number, (origin, entries) in enumerate(lists.items(), len(made.origins)):
+    groups, coverage = [], []
+    for number, (origin, entries) in enumerate(lists.items(), len(sources.origins)):
         if gold := [entry for entry in entries if isinstance(entry, Inflection)]:
             spelling = rules.spelling if rules else Spelling()
             vocabulary = Vocabulary(vectors.words, spelling, key_pattern)
@@ -106,17 +108,13 @@ def combine(
             skipped = len(given) - len(found)
         coverage.append(Coverage(origin.name, len(entries), skipped, list(dict.fromkeys(unknown))))
 
-    attract, repel = Pairs.joined(pairs["attract"]), Pairs.joined(pairs["repel"]).distinct()
-    overruled = made.repel.within(attract)
-    dropped = {**made.dropped, OVERRULED: made.repel[overruled]}
-    return Constraints(
-        vectors.words,
-        (*made.origins, *lists),
-        Attraction(Pairs.joined([made.attraction.links, attract]), Groups.joined(groups)),
-        Pairs.joined([made.repel[~overruled].without(repel), repel]).distinct(),
-        {reason: lost.without(repel) for reason, lost in dropped.items()},
-        Pairs.joined([made.barred, repel]).without(attract),
-    ), coverage
+    sources = evolve(
+        sources,
+        origins=(*sources.origins, *lists),
+        listed=Attraction(Pairs.joined(pairs["attract"]), Groups.joined(groups)),
+        listed_repel=Pairs.joined(pairs["repel"]),
+    )
+    return sources, coverage
 
 
 def _given_pairs(

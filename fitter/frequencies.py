@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from morphdsl.arrays import Indices
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import frequency_bands
 from morphdsl.files.lists import read_words
@@ -43,5 +44,37 @@ def zipf_frequencies(
             f"this needs word frequencies, and {lacking}; "
             "give --language CODE, or --counts FILE with a word and its count on each line"
         )
-    known = {word: 9 - index / 100 for index, band in enumerate(bands) for word in band}
+    known = _zipf_by_word(bands)
     return np.array([known.get(word.casefold(), 0.0) for word in words])
+
+
+def common_frequencies(
+    keys: Sequence[str], language: str | None, key_pattern: str | None, most_words: int
+) -> NDArray[np.float64]:
+    """The same for wordfreq's commonest words alone. Other keys, or other languages, get 0.
+
+    wordfreq has one figure for house, House and HOUSE. Most of it belongs to the key that comes
+    first, so each later one counts as ten times as rare.
+    """
+    bands = frequency_bands(language, most_words) if language else None
+    if bands is None:
+        return np.zeros(len(keys))
+    known = _zipf_by_word(bands)
+    words = split_keys(keys, key_pattern)[0] if key_pattern else keys
+    zipf = np.zeros(len(keys))
+    for row, word in enumerate(map(str.casefold, words)):
+        if word in known:
+            zipf[row] = known[word]
+            known[word] = max(known[word] - 1, 0)
+    return zipf
+
+
+def _zipf_by_word(bands: list[list[str]]) -> dict[str, float]:
+    return {word: 9 - index / 100 for index, band in enumerate(bands) for word in band}
+
+
+def frequency_ranks(zipf: NDArray[np.float64]) -> Indices:
+    """Each row's place by frequency, from 0. Of equally common keys, the earlier comes first."""
+    ranks = np.empty(len(zipf), np.int64)
+    ranks[np.argsort(-zipf, kind="stable")] = np.arange(len(zipf))
+    return ranks

@@ -81,13 +81,20 @@ def lengths_of(matrix: Floats) -> Floats:
     return lengths
 
 
+def usable_lengths(matrix: Floats) -> Floats:
+    """The length of each row, or 0 if it is so small or so large that float32 cannot square it."""
+    lengths = lengths_of(matrix)
+    lengths[(lengths < 1e-18) | np.isinf(lengths)] = 0
+    return lengths
+
+
 def unit(matrix: Floats) -> Floats:
     """Rows of length 1; a zero row stays zero."""
     return matrix * inverse(lengths_of(matrix))[:, None]
 
 
 def row_lengths(matrix: Floats, rows: Indices, threads: int | None = None) -> Floats:
-    """The lengths of some rows, which are in order."""
+    """The usable lengths of some rows, which are in order."""
     lengths = np.empty(len(rows), np.float32)
 
     def measure(part: slice) -> None:
@@ -95,7 +102,7 @@ def row_lengths(matrix: Floats, rows: Indices, threads: int | None = None) -> Fl
         span = matrix[chosen[0] : chosen[-1] + 1]
         dense = len(span) < 3 * len(chosen)  # then reading them all is quicker than copying some
         lengths[part] = (
-            lengths_of(span)[chosen - chosen[0]] if dense else lengths_of(matrix[chosen])
+            usable_lengths(span)[chosen - chosen[0]] if dense else usable_lengths(matrix[chosen])
         )
 
     for_each(measure, blocks(len(rows), max(1, _VALUES_AT_ONCE // matrix.shape[1])), threads)

@@ -2,7 +2,7 @@
 
 import click
 
-from fitter.cli import extending, files, inducing, measuring, probing, running
+from fitter.cli import explaining, extending, files, inducing, measuring, probing, running
 from morphdsl.cli.console import Commands
 
 
@@ -17,6 +17,7 @@ def main() -> None:
 
 for command in (
     running.run,
+    explaining.explain,
     measuring.eval_,
     measuring.neighbours,
     files.convert,

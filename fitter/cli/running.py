@@ -1,98 +1,29 @@
 """`run`."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
-from attrs import fields
 
-from fitter.cli.common import progress_bar, reading_options, skip_unwritable_option
-from fitter.fitting.settings import PRESETS, Settings
-from morphdsl.cli.console import (
-    PATH,
-    counted,
-    figure,
-    force_option,
-    json_option,
-    key_pattern_option,
-    note,
-    print_json,
-    print_table,
-    say,
-)
+from fitter.cli.common import progress_bar
+from fitter.cli.run_options import chosen_options, run_options
+from morphdsl.cli.console import counted, figure, note, pair_list, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from fitter.running.run import RunResult
+    from fitter.running.result import RunResult
 
-
-def _setting_options(command: Callable[..., None]) -> Callable[..., None]:
-    for setting in reversed(fields(Settings)):
-        name, kind, text = (
-            setting.name.replace("_", "-"),
-            setting.metadata["kind"],
-            setting.metadata["help"],
-        )
-        ours, papers = (getattr(PRESETS[preset], setting.name) for preset in ("default", "paper"))
-        if ours is not None:
-            text += f"  [default: {ours}{f'; paper: {papers}' if papers != ours else ''}]"
-        if kind is bool:
-            option = click.option(f"--{name}/--no-{name}", help=text)
-        elif isinstance(kind, tuple):
-            option = click.option(f"--{name}", type=click.Choice(kind), help=text)
-        else:
-            bounded = click.FloatRange if kind is float else click.IntRange
-            limits = bounded(*setting.metadata["range"])
-            option = click.option(f"--{name}", type=limits, metavar="N", help=text)
-        command = option(command)
-    return command
-
-
-def _file(
-    *names: str, help: str, metavar: str = "FILE", multiple: bool = False
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return click.option(*names, type=PATH, metavar=metavar, help=help, multiple=multiple)
+_SHOWN = 5  # The report and --json have more.
 
 
 @click.command()
-@_file("--vectors", help="The vectors to fit.  [default: a bundled sample]")
-@_file("--rules", metavar="RULES", help="A .morph file, or a bundled one such as ru.morph.")
-@_file("--constraints", metavar="DIR", help="A compiled folder.  [default: constraints]")
-@_file("--attract", multiple=True, help="Pairs to draw together, or UniMorph or CoNLL-U.")
-@_file("--repel", multiple=True, help="Pairs to push apart.")
-@_file("--lexicon", multiple=True, help="A head word and the words it attracts, on each line.")
-@_file("-o", "--output", help=".vec, .txt or .bin.  [default: the input's name with .fitted]")
-@_file("--save-constraints", metavar="DIR", help="Write the pairs used and those dropped.")
-@_file("--report", help="Write an HTML page that shows what changed.")
-@_file("--eval", metavar="DATASET", multiple=True, help="Score a rating set before and after.")
-@click.option("--preset", type=click.Choice(list(PRESETS)), help="`paper` is the published recipe.")
-@_setting_options
-@key_pattern_option
-@click.option(
-    "--language", metavar="CODE", help="For stems and frequencies.  [default: the rules']"
-)
-@_file("--counts", help="Words and counts, for morph-fix and stem.  [default: wordfreq]")
-@reading_options
-@skip_unwritable_option
-@force_option
-@json_option
-@click.pass_context
-def run(context: click.Context, /, as_json: bool, **values: Any) -> None:
+@run_options(writes=True)
+def run(as_json: bool, **values: Any) -> None:
     """Fit vectors to rules or pair lists.
 
     Each setting comes from its flag, then from fitter.toml in the working folder.
     """
-    typed = click.core.ParameterSource.COMMANDLINE
-    flags = {
-        name: value for name, value in values.items() if context.get_parameter_source(name) is typed
-    }
-    if "rules" in flags and "constraints" in flags:
-        raise click.UsageError("give --rules or --constraints, not both")
-    from fitter.running.options import CONFIG, gather_options
+    options = chosen_options(values)
     from fitter.running.run import run
 
-    options = gather_options(flags)
-    if CONFIG.exists():
-        note(f"Using the settings in {CONFIG}.")
     with progress_bar() as progress:
         result = run(options, progress)
     if result.sample:
@@ -109,23 +40,34 @@ def run(context: click.Context, /, as_json: bool, **values: Any) -> None:
     if as_json:
         print_json(result)
     else:
-        _summarise(result)
+        _print_counts(result)
+        _print_changes(result)
+        _print_trouble(result)
 
 
-def _summarise(result: "RunResult") -> None:
+def _print_counts(result: "RunResult") -> None:
     name = f"the bundled {result.vectors.stem}" if result.sample else result.vectors
     pairs = f"{result.attract:,} attract and {result.repel:,} repel pairs"
     say(f"Read    {counted(result.words, 'word')} of {result.dimensions} dimensions from {name}")
     sampled = result.settings.partners and result.settings.method == "attract-repel"
     say(f"Used    {pairs} {'drawn ' if sampled else ''}from {', '.join(result.sources)}")
     for reason, count in result.dropped.items():
-        say(f"Dropped {counted(count, 'pair')}: {reason}")
+        examples = pair_list(result.trouble.dropped[reason][:_SHOWN])
+        say(f"Dropped {counted(count, 'pair')}: {reason} ({examples})")
+    if result.generalised:
+        others = "were moved by the maps learnt from them"
+    elif result.settings.normalize:
+        others = "are only scaled to length 1"
+    else:
+        others = "are unchanged"
     say(
         f"Fitted  {counted(result.fitted_words, 'word')} by {result.settings.method} in "
-        f"{result.seconds['fit']:.1f} s; the other {result.words - result.fitted_words:,} are "
-        + ("only scaled to length 1" if result.settings.normalize else "unchanged")
+        f"{result.seconds['fit']:.1f} s; the other {result.words - result.fitted_words:,} {others}"
     )
     say(f"Wrote   {', '.join(map(str, [result.output, *result.also_wrote]))}")
+
+
+def _print_changes(result: "RunResult") -> None:
     rows = [
         [
             word if when == "before" else "",
@@ -147,3 +89,15 @@ def _summarise(result: "RunResult") -> None:
                 for old, new in zip(result.before.scores, result.after.scores, strict=True)
             ),
         )
+
+
+def _print_trouble(result: "RunResult") -> None:
+    doubtful = [link.words for link in result.trouble.doubtful[:_SHOWN]]
+    moved = [entry.word for entry in result.trouble.moved[:_SHOWN]]
+    if not moved:
+        return
+    say()
+    say("Among common words (`fitter explain WORD` says more):")
+    if doubtful:
+        say(f"  most doubtful links: {pair_list(doubtful)}")
+    say(f"  moved most: {', '.join(moved)}")

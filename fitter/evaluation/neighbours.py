@@ -39,7 +39,7 @@ def neighbours(
         if word not in rows:
             queries[at] = guess([word])[0] if guess else 0
             if not queries[at].any():
-                raise MorphError(f"`{word}` has no vector. {_hint(vectors.words, word)}")
+                raise missing_word(vectors.words, word)
     found = nearest(vectors, queries, [rows.get(word, -1) for word in words], count)
     return dict(zip(words, found, strict=True))
 
@@ -71,8 +71,9 @@ def _cosines(matrix: Floats, queries: Floats) -> Floats:
     return cosines
 
 
-def _hint(keys: Sequence[str], word: str) -> str:
+def missing_word(keys: Sequence[str], word: str) -> MorphError:
     alike = [key for key in keys if key.startswith(word[:3].lower())][:5000]
     close = get_close_matches(word[:100], alike, n=3)
     spelled = f"Did you mean {', '.join(close)}? " if close else ""
-    return key_pattern_hint(keys) or f"{spelled}`fitter extend` makes vectors for unseen words."
+    hint = key_pattern_hint(keys) or f"{spelled}`fitter extend` makes vectors for unseen words."
+    return MorphError(f"`{word}` has no vector. {hint}")

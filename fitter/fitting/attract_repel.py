@@ -37,6 +37,7 @@ def attract_repel(
 
     `lengths` is positive for the rows in the pairs, and 0 for all others.
     """
+    assert settings.epochs is not None  # `Settings.completed` has filled it in.
     random = np.random.default_rng(settings.seed)
     families, components = connect(len(matrix), attract, repel)
     shards, giant = deal(components, lengths > 0, attract, repel, settings.shard_pairs, random)
@@ -62,7 +63,11 @@ class _Trainer:
         settings: Settings,
         random: np.random.Generator,
     ) -> None:
-        self.stopped = Event()
+        # `Settings.completed` has filled these in.
+        assert settings.attract_margin is not None and settings.keep is not None
+        assert settings.learning_rate is not None and settings.random_negatives is not None
+        assert settings.epochs is not None
+        self.stopped, self._epochs = Event(), settings.epochs
         self._matrix, self._lengths, self._settings = matrix, lengths, settings
         self._families = families.astype(np.int32)
         self._width = -(-matrix.shape[1] // kernel.LANES) * kernel.LANES
@@ -92,7 +97,7 @@ class _Trainer:
         if giant is None:
             return
         with self._loaded(giant, threads) as words:
-            for epoch in range(self._settings.epochs):
+            for epoch in range(self._epochs):
                 for number, pieces in enumerate(giant.rounds):
                     jobs = [(p, (len(shards), epoch, number, at)) for at, p in enumerate(pieces)]
                     losses = ordered_map(
@@ -108,7 +113,7 @@ class _Trainer:
         with self._loaded(shard, threads=1) as words:
             return [
                 (epoch, self._train_piece(words, scratch, piece), len(piece))
-                for epoch in range(self._settings.epochs)
+                for epoch in range(self._epochs)
             ]
 
     def _train_piece(self, words: kernel.Words, scratch: kernel.Scratch, piece: Piece) -> float:

@@ -1,33 +1,42 @@
 """From vectors and constraints to fitted vectors."""
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 from numpy.typing import NDArray
 
 from fitter.fitting import baselines
 from fitter.fitting.attract_repel import attract_repel
+from fitter.fitting.blending import blend
+from fitter.fitting.maps import Maps
+from fitter.fitting.preparing import Preparation, prepare
 from fitter.fitting.settings import Settings
-from fitter.frequencies import zipf_frequencies
-from fitter.parallel import for_each
+from fitter.fitting.vetting_attract import COMMON_WORDS
+from fitter.frequencies import common_frequencies, zipf_frequencies
+from fitter.parallel import for_each, single_threaded_blas
 from fitter.progress import Progress, silent
 from fitter.vectors import Floats, Vectors, copy_rows, row_blocks, row_lengths, unit
 from morphdsl.constraints.links import Pairs
-from morphdsl.constraints.model import Constraints
+from morphdsl.constraints.model import Constraints, Sources
 from morphdsl.errors import MorphError
 
-NO_DIRECTION = "zero vector"
-ATTRACT_ONLY = "this fit uses no repel pairs"
+_BLENDED_PARTNERS = 16
 
 
 @frozen(eq=False)
 class Fit:
     vectors: Vectors
-    attract: Pairs  # the pairs that were used
+    constraints: Constraints  # These are what vetting left, with their paradigms whole.
+    attract: Pairs  # The fit used these pairs.
     repel: Pairs
-    dropped: dict[str, Pairs]  # those that were not, by reason
-    fitted_words: int
+    maps: Maps | None  # With none, the words in no pair did not move.
+    fitted_words: int  # This many words were in a pair.
     pair_visits: int
-    losses: list[float]  # of each epoch: the mean hinge loss of a pair visit
+    losses: list[float]  # Each epoch has the mean hinge loss of a pair visit.
+
+    @property
+    def dropped(self) -> dict[str, Pairs]:
+        """The pairs that were not used, by reason."""
+        return self.constraints.dropped
 
 
 def fit(
@@ -40,66 +49,96 @@ def fit(
     in_place: bool = False,
     progress: Progress = silent,
 ) -> Fit:
-    """Fit vectors to constraints on their keys. Rows in no constraint stay as they are.
+    """Vet the constraints, and fit the vectors to them.
 
-    `morph-fix` and `stem` need each key's frequency; by default, wordfreq's for the `language`.
+    `frequencies` has a Zipf frequency for each key. By default they are wordfreq's for the
+    `language`, which by default is that of the rules.
     """
     if constraints.keys is not vectors.words and list(constraints.keys) != vectors.words:
         raise MorphError(
             f"the constraints are for other words ({len(constraints.keys):,}) than the vectors "
             f"have ({len(vectors):,}); make them with fitter.constrain(vectors, rules)"
         )
+    sources = evolve(constraints.sources, language=language or constraints.sources.language)
+    if frequencies is None:
+        frequencies = frequencies_for(sources, settings)
+    elif len(frequencies) != len(vectors):
+        raise MorphError(
+            f"there are {len(frequencies):,} frequencies for {len(vectors):,} words; "
+            "give one for each word"
+        )
     progress("Fitting", 0)
-    matrix = vectors.matrix
+    preparation = prepare(vectors.matrix, sources, settings, np.asarray(frequencies, np.float64))
     if not in_place:
-        matrix = copy_rows(matrix, np.empty(matrix.shape, np.float32), settings.threads)
-    dropped = dict(constraints.dropped)
-    method, zipf = settings.method, np.empty(0)
-    if settings.needs_frequencies:
-        zipf = zipf_frequencies(vectors.words, language) if frequencies is None else frequencies
-    if method == "stem":
-        attract = baselines.stem_pairs(vectors.words, language, zipf)
-    elif method == "attract-repel" and settings.partners:
-        attract = constraints.sampled_attract(settings.partners, settings.seed)
-    else:
-        attract = constraints.attract
-    repels = method in ("attract-repel", "counter-fit") and not settings.attract_only
-    repel = constraints.repel if repels else Pairs.joined()
-    if len(repel) < len(constraints.repel):
-        dropped[ATTRACT_ONLY] = constraints.repel
+        matrix = np.empty(vectors.matrix.shape, np.float32)
+        vectors = Vectors(vectors.words, copy_rows(vectors.matrix, matrix, settings.threads))
+    return fit_in_place(vectors, preparation, progress)
 
-    lengths = _lengths_in_use(matrix, [attract, repel], settings.threads)
-    usable = [(lengths[pairs.left] > 0) & (lengths[pairs.right] > 0) for pairs in (attract, repel)]
-    if not all(mask.all() for mask in usable):
-        dropped[NO_DIRECTION] = Pairs.joined([attract[~usable[0]], repel[~usable[1]]])
-        attract, repel = attract[usable[0]], repel[usable[1]]
-        lengths = _lengths_in_use(matrix, [attract, repel], settings.threads)
 
+def frequencies_for(
+    sources: Sources, settings: Settings, counts: dict[str, float] | None = None
+) -> NDArray[np.float64]:
+    """The frequencies of the keys, for as many of them as these settings need."""
+    keys, language, key_pattern = sources.keys, sources.language, sources.key_pattern
+    if settings.needs_frequencies or counts is not None:
+        return zipf_frequencies(keys, language, counts, key_pattern)
+    if settings.learns_from_pairs:
+        # Some of wordfreq's words are not keys, so more are read than are needed.
+        return common_frequencies(keys, language, key_pattern, COMMON_WORDS * 3 // 2)
+    return np.zeros(len(keys))
+
+
+def fit_in_place(vectors: Vectors, preparation: Preparation, progress: Progress) -> Fit:
+    matrix, settings, maps = vectors.matrix, preparation.settings, preparation.maps
+    attract, repel, lengths = preparation.attract, preparation.repel, preparation.lengths
     losses, rounds = [], baselines.ROUNDS
-    if method == "attract-repel":
+    if maps is not None:
+        losses = _fit_between_maps(matrix, preparation, maps, progress)
+        rounds = len(losses)
+    elif settings.method == "attract-repel":
         losses = attract_repel(matrix, lengths, attract, repel, settings, progress)
-        rounds = settings.epochs
-    elif method == "retrofit":
+        rounds = len(losses)
+    elif settings.method == "retrofit":
         baselines.retrofit(matrix, lengths, attract, progress)
-    elif method == "counter-fit":
+    elif settings.method == "counter-fit":
         baselines.counter_fit(matrix, lengths, attract, repel, settings.seed, progress)
     else:
-        baselines.morph_fix(matrix, lengths, attract, zipf)
+        baselines.morph_fix(matrix, lengths, attract, preparation.zipf)
         rounds = 1
     if settings.normalize:
         parts = row_blocks(matrix)
         for_each(lambda rows: np.copyto(matrix[rows], unit(matrix[rows])), parts, settings.threads)
-    visits = 2 * (len(attract) + len(repel)) * rounds
-    fitted = Vectors(vectors.words, matrix)
-    return Fit(fitted, attract, repel, dropped, int(np.count_nonzero(lengths)), visits, losses)
+    return Fit(
+        vectors=Vectors(vectors.words, matrix),
+        constraints=preparation.constraints,
+        attract=attract,
+        repel=repel,
+        maps=maps,
+        fitted_words=int(np.count_nonzero(lengths)),
+        pair_visits=2 * (len(attract) + len(repel)) * rounds,
+        losses=losses,
+    )
 
 
-def _lengths_in_use(matrix: Floats, kinds: list[Pairs], threads: int | None) -> Floats:
-    """The length of each row that is in a pair and has a direction; 0 for the others."""
-    used = np.zeros(len(matrix), bool)
-    for pairs in kinds:
-        used[pairs.left] = used[pairs.right] = True
-    lengths = np.zeros(len(matrix), np.float32)
-    lengths[used] = row_lengths(matrix, np.flatnonzero(used), threads)
-    lengths[(lengths < 1e-18) | np.isinf(lengths)] = 0  # their squares are beyond float32
-    return lengths
+def _fit_between_maps(
+    matrix: Floats, preparation: Preparation, maps: Maps, progress: Progress
+) -> list[float]:
+    settings, paired = preparation.settings, np.flatnonzero(preparation.lengths)
+    with single_threaded_blas():
+        aside = maps.split(matrix, settings.threads)
+        lengths = np.zeros(len(matrix), np.float32)
+        lengths[paired] = row_lengths(matrix, paired, settings.threads)
+        blend(matrix, lengths, _common_forms(preparation), preparation.ranks)
+        attract, repel = preparation.attract, preparation.repel
+        losses = attract_repel(matrix, lengths, attract, repel, settings, progress)
+        maps.join(matrix, aside, settings.threads)
+    return losses
+
+
+def _common_forms(preparation: Preparation) -> Pairs:
+    """The attract pairs among common words, except those from plain lists."""
+    constraints = preparation.constraints
+    common = constraints.attraction.restricted(preparation.ranks < COMMON_WORDS)
+    pairs = common.sampled_pairs(_BLENDED_PARTNERS, preparation.settings.seed)
+    is_inflection = np.array([origin.kind != "list" for origin in constraints.origins])
+    return pairs[is_inflection[pairs.rule]].without(constraints.barred)

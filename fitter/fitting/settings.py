@@ -9,10 +9,26 @@ from morphdsl.errors import MorphError
 LARGEST_BATCH = 1024
 METHODS = ("attract-repel", "morph-fix", "stem", "retrofit", "counter-fit")
 
+# These are the defaults of the settings that are None. With rules or gold files the maps do most of
+# the work, so the kernel is gentle. With plain lists alone it is all there is, so it is firm.
+GENTLE = {
+    "epochs": 3,
+    "attract_margin": 0.7,
+    "keep": 0.8,
+    "learning_rate": 0.015,
+    "random_negatives": 1.0,
+}
+FIRM = {
+    "epochs": 7,
+    "attract_margin": 1.0,
+    "keep": 0.2,
+    "learning_rate": 0.016,
+    "random_negatives": 0.0,
+}
 
-def _number(default: float | None, low: float, high: float, help: str) -> Any:
-    """A field that is also a flag and a key of fitter.toml. A float default admits fractions."""
-    kind = float if isinstance(default, float) else int
+
+def _number(kind: type, default: float | None, low: float, high: float, help: str) -> Any:
+    """A field that is also a flag and a key of fitter.toml. The kind is int or float."""
 
     def check(_: object, attribute: "Attribute[Any]", value: Any) -> None:
         is_number = isinstance(value, kind | int) and not isinstance(value, bool)
@@ -47,24 +63,44 @@ class Settings:
         validator=_check_method,
         metadata={"help": "ATTRACT-REPEL, or one of the paper's baselines.", "kind": METHODS},
     )
-    epochs: int = _number(7, 1, 10_000, "Passes over the pairs.")
-    batch_size: int = _number(32, 1, LARGEST_BATCH, "Pairs in a mini-batch.")
-    attract_margin: float = _number(1.0, 0, 2, "How much nearer a partner must be than a negative.")
-    repel_margin: float = _number(0.0, 0, 2, "How much farther an opposite must be.")
-    keep: float = _number(0.2, 0, 1000, "λ: the pull towards the initial vector.")
-    learning_rate: float = _number(0.016, 0, 10, "AdaGrad's rate.")
-    random_negatives: float = _number(0.0, 0, 1, "The share of negatives drawn at random.")
-    partners: int = _number(2, 0, 10_000, "Partners sampled for a word in a paradigm; 0 for all.")
-    shard_pairs: int = _number(50_000, 100, 10**6, "Pairs that are trained, and batched, together.")
-    vet: bool = _switch(True, "Drop rule-made repel pairs whose vectors are unrelated.")
+    epochs: int | None = _number(int, None, 1, 10_000, "Passes over the pairs.")
+    batch_size: int = _number(int, 32, 1, LARGEST_BATCH, "Pairs in a mini-batch.")
+    attract_margin: float | None = _number(
+        float, None, 0, 2, "How much nearer a partner must be than a negative."
+    )
+    repel_margin: float = _number(float, 0.0, 0, 2, "How much farther an opposite must be.")
+    keep: float | None = _number(float, None, 0, 1000, "λ: the pull towards the initial vector.")
+    learning_rate: float | None = _number(float, None, 0, 10, "AdaGrad's rate.")
+    random_negatives: float | None = _number(
+        float, None, 0, 1, "The share of negatives drawn at random."
+    )
+    partners: int = _number(
+        int, 2, 0, 10_000, "Partners sampled for a word in a paradigm; 0 for all."
+    )
+    shard_pairs: int = _number(
+        int, 50_000, 100, 10**6, "Pairs that are trained, and batched, together."
+    )
+    vet: bool = _switch(True, "Drop rule-made pairs whose vectors are unrelated.")
+    generalise: bool = _switch(True, "Move every word by two maps learnt from the rules' pairs.")
     attract_only: bool = _switch(False, "Ignore the repel pairs (the paper's MFit-A).")
     normalize: bool = _switch(False, "Give every row length 1, as the paper does.")
-    seed: int = _number(0, 0, 2**63 - 1, "The same seed gives the same bytes.")
-    threads: int | None = _number(None, 1, 1024, "Threads to use.  [default: every core]")
+    seed: int = _number(int, 0, 0, 2**63 - 1, "The same seed gives the same bytes.")
+    threads: int | None = _number(int, None, 1, 1024, "Threads to use.  [default: every core]")
 
     @property
     def needs_frequencies(self) -> bool:
         return self.method in ("morph-fix", "stem")
+
+    @property
+    def learns_from_pairs(self) -> bool:
+        """Whether the first map is needed, to apply it or to vet attract pairs with it."""
+        return self.method == "attract-repel" and (self.generalise or self.vet)
+
+    def completed(self, lists_alone: bool) -> "Settings":
+        """The settings with a value for each that depends on the constraints and was not given."""
+        defaults: dict[str, Any] = FIRM if lists_alone else GENTLE
+        missing = {name: value for name, value in defaults.items() if getattr(self, name) is None}
+        return evolve(self, **missing)
 
     @classmethod
     def preset(cls, name: str = "default", **changes: Any) -> "Settings":
@@ -87,6 +123,7 @@ PRESETS = {
         partners=0,
         shard_pairs=4000,
         vet=False,
+        generalise=False,
     ),
 }
 SETTING_NAMES = tuple(setting.name for setting in fields(Settings))

@@ -16,7 +16,7 @@ from morphdsl.files.text import read_text
 
 CONFIG = Path("fitter.toml")
 
-_LISTS = ("attract", "repel", "lexicon", "eval")
+_LISTS = ("attract", "repel", "lexicon", "eval", "without")
 _SWITCHES = ("force", "skip_unwritable")
 
 
@@ -28,6 +28,10 @@ def _paths(names: Iterable[str | Path]) -> tuple[Path, ...]:
     return tuple(map(_path, [names] if isinstance(names, str | Path) else names))
 
 
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
 @frozen(kw_only=True)
 class RunOptions:
     """The flags of `fitter run`."""
@@ -35,6 +39,7 @@ class RunOptions:
     vectors: Path | None = field(default=None, converter=optional(_path))
     rules: Path | None = field(default=None, converter=optional(_path))
     constraints: Path | None = field(default=None, converter=optional(_path))
+    without: tuple[str, ...] = field(default=(), converter=_names)
     attract: tuple[Path, ...] = field(default=(), converter=_paths)
     repel: tuple[Path, ...] = field(default=(), converter=_paths)
     lexicon: tuple[Path, ...] = field(default=(), converter=_paths)

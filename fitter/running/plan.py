@@ -11,6 +11,7 @@ from fitter.evaluation.ratings import Ratings, load_ratings
 from fitter.formats.archives import file_on_disk
 from fitter.formats.reading import load_vectors
 from fitter.formats.writing import OutputFormat, check_target, marked_name
+from fitter.frequencies import read_counts
 from fitter.running.options import CONFIG, RunOptions
 from morphdsl.constraints.folder import check_folder, load_constraints
 from morphdsl.constraints.model import Origin
@@ -36,6 +37,7 @@ class Plan:
     key_pattern: str | None
     language: str | None
     ratings: list[Ratings]
+    counts: dict[str, float] | None = field(repr=False)
 
     @property
     def sources(self) -> list[str]:
@@ -45,6 +47,10 @@ class Plan:
 
 def plan_run(options: RunOptions) -> Plan:
     rules, lists, key_pattern = _constraint_sources(options)
+    if options.without:
+        if rules is None:
+            raise MorphError("--without leaves out a rule, but this run has no rules")
+        rules = rules.without(options.without)
     language = options.language or (rules.language if rules else None)
     vectors = options.vectors or sample.sample_path(_sample_language(language, lists))
     default_output = marked_name(vectors, "fitted")
@@ -56,9 +62,8 @@ def plan_run(options: RunOptions) -> Plan:
         datasets = ratings_at_hand(base_language(language))
     ratings = list(map(load_ratings, datasets))
     is_sample = options.vectors is None
-    plan = Plan(vectors, is_sample, output, rules, lists, key_pattern, language, ratings)
-    _check_outputs(plan, options)
-    return plan
+    counts = read_counts(options.counts) if options.counts else None
+    return Plan(vectors, is_sample, output, rules, lists, key_pattern, language, ratings, counts)
 
 
 def _constraint_sources(
@@ -68,9 +73,9 @@ def _constraint_sources(
         raise MorphError(
             "rules and constraints are both set; a folder has its own rules, so keep one"
         )
-    lists = read_lists(options.attract, Origin("", "attract"))
-    lists |= read_lists(options.lexicon, Origin("", "attract"), lexicon=True)
-    lists |= read_lists(options.repel, Origin("", "repel"))
+    lists = read_lists(options.attract, "attract")
+    lists |= read_lists(options.lexicon, "attract", lexicon=True)
+    lists |= read_lists(options.repel, "repel")
     if options.rules:
         return load_rules(options.rules), lists, options.key_pattern
     if options.constraints or (not lists and DEFAULT_FOLDER.is_dir()):
@@ -103,7 +108,7 @@ def _sample_words(language: str) -> list[str]:
     return load_vectors(sample.sample_path(language)).words
 
 
-def _check_outputs(plan: Plan, options: RunOptions) -> None:
+def check_outputs(plan: Plan, options: RunOptions) -> None:
     inputs = [file_on_disk(plan.vectors), CONFIG, *options.attract, *options.repel]
     inputs += [*options.lexicon, *options.eval, *filter(None, [options.counts])]
     inputs += plan.rules.files if plan.rules else ()

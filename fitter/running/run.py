@@ -2,53 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from time import perf_counter
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from fitter.constraining import Coverage, combine
-from fitter.fitting.fit import NO_DIRECTION, Fit, fit
-from fitter.fitting.settings import Settings
-from fitter.formats.reading import load_vectors
+from fitter.fitting.fit import Fit, fit_in_place
+from fitter.fitting.preparing import Preparation
 from fitter.formats.writing import make_writable, save_vectors
-from fitter.frequencies import read_counts, zipf_frequencies
+from fitter.frequencies import common_frequencies, frequency_ranks
 from fitter.progress import Progress, silent
-from fitter.running.observing import Observation, observe, showcase_rows
 from fitter.running.options import RunOptions
-from fitter.running.plan import Plan, plan_run
-from fitter.vectors import Vectors
-from morphdsl.constraints import folder
-from morphdsl.constraints.compiler import refuse_if_empty
-from morphdsl.constraints.links import Pairs
-from morphdsl.constraints.model import Constraints, Origin
-from morphdsl.errors import MorphError
+from fitter.running.plan import Plan, check_outputs, plan_run
+from fitter.running.result import RunResult
+from fitter.running.snapshots import COMMON_WORDS, select, take_snapshot
+from fitter.running.stages import find_sources, prepare_fit, read_vectors
+from fitter.running.trouble import find_trouble
+from morphdsl.arrays import Indices
+from morphdsl.constraints.folder import save_constraints
 from morphdsl.matching.keys import key_pattern_hint
 
-_FEW_WORDS = 0.25  # below this share of fitted words, keys may be tagged
-
-
-@frozen
-class RunResult:
-    vectors: Path
-    sample: bool
-    words: int
-    dimensions: int
-    sources: list[str]  # of the constraints
-    settings: Settings
-    attract: int
-    repel: int
-    dropped: dict[str, int]
-    lists: list[Coverage]
-    fitted_words: int
-    pair_visits: int
-    losses: list[float]
-    before: Observation
-    after: Observation
-    output: Path
-    also_wrote: list[Path]
-    notes: list[str]
-    seconds: dict[str, float]
+_FEW_WORDS = 0.25  # Below this share of fitted words, the keys may be tagged.
 
 
 def run(options: RunOptions, progress: Progress = silent) -> RunResult:
@@ -64,56 +37,33 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
 
     with timing("compile"):
         plan = plan_run(options)
+        check_outputs(plan, options)
     with timing("read"):
-        counts = read_counts(options.counts) if options.counts else None
-        vectors = load_vectors(
-            plan.vectors,
-            limit=options.limit,
-            format=options.format,
-            threads=settings.threads,
-            progress=progress,
-        )
+        vectors = read_vectors(plan, options, progress)
         vectors = make_writable(vectors, plan.output, skip=options.skip_unwritable)
     with timing("compile"):
-        progress("Applying the rules", None)
-        constraints, coverage = _constraints(vectors, plan, settings)
-
-    rows = showcase_rows(constraints, plan.rules)
-    before = observe(vectors, rows, plan)
-    if options.report:
-        from fitter.report.page import Report
-
-        report = Report(vectors, constraints, rows)
+        sources, coverage = find_sources(vectors, plan, options, progress)
     with timing("fit"):
-        zipf = None
-        if settings.needs_frequencies:
-            zipf = zipf_frequencies(vectors.words, plan.language, counts, plan.key_pattern)
-        fitted = fit(
-            vectors,
-            constraints,
-            settings,
-            language=plan.language,
-            frequencies=zipf,
-            in_place=True,
-            progress=progress,
-        )
-    if not fitted.fitted_words:
-        reasons = "; ".join(reason for reason, pairs in fitted.dropped.items() if len(pairs))
-        raise MorphError(
-            f"no pair is left to fit, so nothing was written: {reasons or 'none found'}"
-        )
-    after = observe(vectors, rows, plan)
-    used = evolve(constraints, repel=fitted.repel, dropped=fitted.dropped)
+        preparation = prepare_fit(vectors, sources, plan, options, progress)
+
+    ranks = _ranks_for_display(preparation)
+    selection = select(preparation, ranks, plan.rules, plan.ratings, bool(options.report))
+    before = take_snapshot(vectors, selection, plan.key_pattern)
+    with timing("fit"):
+        fitted = fit_in_place(vectors, preparation, progress)
+    after = take_snapshot(vectors, selection, plan.key_pattern)
+
     with timing("write"):
         save_vectors(vectors, plan.output, threads=settings.threads, progress=progress)
         if options.save_constraints:
-            folder.save_constraints(
-                used,
+            is_stem = settings.method == "stem"
+            save_constraints(
+                fitted.constraints,
                 options.save_constraints,
-                None if settings.method == "stem" else plan.rules,
+                None if is_stem else plan.rules,
                 vocabulary=str(plan.vectors),
                 key_pattern=plan.key_pattern,
-                used=_attract_in_use(constraints, fitted, settings),
+                used=fitted.attract if is_stem else fitted.constraints.attract,
                 force=options.force,
             )
     result = RunResult(
@@ -121,54 +71,52 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
         sample=plan.is_sample,
         words=len(vectors),
         dimensions=vectors.dimensions,
-        sources=[origin.name for origin in used.origins]
+        sources=[origin.name for origin in sources.origins]
         if settings.method == "stem"
         else plan.sources,
-        settings=settings,
+        settings=preparation.settings,
         attract=len(fitted.attract),
         repel=len(fitted.repel),
         dropped={reason: len(pairs) for reason, pairs in fitted.dropped.items() if len(pairs)},
         lists=[evolve(entry, unknown_words=entry.unknown_words[:20]) for entry in coverage],
         fitted_words=fitted.fitted_words,
+        generalised=fitted.maps is not None,
         pair_visits=fitted.pair_visits,
         losses=fitted.losses,
-        before=before,
-        after=after,
+        before=before.observation,
+        after=after.observation,
+        trouble=find_trouble(preparation, ranks, selection.common, before, after),
         output=plan.output,
         also_wrote=[path for path in (options.save_constraints, options.report) if path],
-        notes=[*vectors.notes, *_hints(fitted, plan)],
+        notes=[*vectors.notes, *_hints(preparation, fitted, plan)],
         seconds=seconds,
     )
     if options.report:
-        report.write(options.report, result, used, fitted.attract)
+        # The template engine is slow to import, and most runs do not need it.
+        from fitter.report.page import write_report
+
+        write_report(options.report, result, fitted, selection, before, after)
     return result
 
 
-def _constraints(
-    vectors: Vectors, plan: Plan, settings: Settings
-) -> tuple[Constraints, list[Coverage]]:
-    if settings.method == "stem":  # it makes its own pairs
-        empty, _ = combine(vectors, None, {}, None, vet=False)
-        return evolve(empty, origins=(Origin("snowball:stems", "attract"),)), []
-    constraints, coverage = combine(vectors, plan.rules, plan.lists, plan.key_pattern, settings.vet)
-    source = " and ".join(plan.sources)
-    if unknown := [word for entry in coverage for word in entry.unknown_words[:3]]:
-        source += f" (with words such as {', '.join(unknown)})"
-    target = "the bundled sample" if plan.is_sample else str(plan.vectors)
-    refuse_if_empty(constraints, source, target, plan.language or "", plan.key_pattern)
-    return constraints, coverage
+def _ranks_for_display(preparation: Preparation) -> Indices:
+    """The summary shows common words, even if the fit itself had no use for frequencies."""
+    if preparation.zipf.any():
+        return preparation.ranks
+    sources = preparation.constraints.sources
+    zipf = common_frequencies(sources.keys, sources.language, sources.key_pattern, 2 * COMMON_WORDS)
+    return frequency_ranks(zipf)
 
 
-def _attract_in_use(constraints: Constraints, fitted: Fit, settings: Settings) -> Pairs:
-    """Whole paradigms, though a fit may sample partners within them."""
-    if settings.method == "stem":
-        return fitted.attract
-    return constraints.attract.without(fitted.dropped.get(NO_DIRECTION, Pairs.joined()))
-
-
-def _hints(fitted: Fit, plan: Plan) -> list[str]:
-    words = fitted.vectors.words
-    if plan.key_pattern or fitted.fitted_words > _FEW_WORDS * len(words) or not plan.rules:
-        return []
-    hint = key_pattern_hint(words, plan.language or "")
-    return [f"few words matched the rules. {hint}"] if hint else []
+def _hints(preparation: Preparation, fitted: Fit, plan: Plan) -> list[str]:
+    hints, words = [], fitted.vectors.words
+    if plan.rules and not plan.key_pattern and fitted.fitted_words <= _FEW_WORDS * len(words):
+        hint = key_pattern_hint(words, plan.language or "")
+        if hint:
+            hints.append(f"few words matched the rules. {hint}")
+    if fitted.maps is not None and not preparation.zipf.any():
+        hints.append(
+            "no frequencies are known for these words, so the first rows counted as the "
+            "commonest; if they are not, add --counts FILE"
+        )
+    return hints

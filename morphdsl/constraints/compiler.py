@@ -1,12 +1,12 @@
-"""From rules and keys to final constraints."""
+"""From rules and keys to constraints."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from morphdsl.arrays import Mask
-from morphdsl.constraints.links import MOST_WORDS, Groups, Pairs
-from morphdsl.constraints.model import Attraction, Constraints, Origin
+from morphdsl.constraints.links import MOST_WORDS, Attraction, Groups, Pairs
+from morphdsl.constraints.model import Constraints, Origin, Sources
+from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import load_word_list
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet, WordPair
@@ -14,81 +14,53 @@ from morphdsl.matching.keys import key_pattern_hint
 from morphdsl.matching.matcher import Match, Matcher
 from morphdsl.matching.vocabulary import Vocabulary
 
-# Given the repel pairs that rules made, and the attract links, says which pairs to keep.
-Vetter = Callable[[Pairs, Attraction], Mask]
-
-UNRELATED = "unrelated in the vectors"
-NEVER = "never"
-
 
 def compile_rules(
-    rules: RuleSet,
-    keys: Sequence[str] | None = None,
-    *,
-    key_pattern: str | None = None,
-    vet: Vetter | None = None,
+    rules: RuleSet, keys: Sequence[str] | None = None, *, key_pattern: str | None = None
 ) -> Constraints:
     """The constraints that rules put on these keys, or on wordfreq's words for their language."""
     if keys is None:
         keys = load_word_list(rules.language).words
+    return resolve(apply_rules(rules, keys, key_pattern))
+
+
+def apply_rules(rules: RuleSet, keys: Sequence[str], key_pattern: str | None) -> Sources:
     if len(keys) > MOST_WORDS:
         raise MorphError(f"there are {len(keys):,} words, and the limit is {MOST_WORDS:,}")
-    return resolve(Matcher(rules, Vocabulary(keys, rules.spelling, key_pattern)), vet)
+    return rule_sources(Matcher(rules, Vocabulary(keys, rules.spelling, key_pattern)))
 
 
-def refuse_if_empty(
-    constraints: Constraints, source: str, target: str, language: str, key_pattern: str | None
-) -> None:
-    attraction = constraints.attraction
-    if not (len(attraction.links) or len(attraction.paradigms.sizes) or len(constraints.repel)):
-        if vetted := len(constraints.dropped.get(UNRELATED, ())):
-            raise MorphError(
-                f"{source} makes {vetted:,} repel pairs in {target}, and all were dropped as "
-                f"{UNRELATED}; to keep them, add --no-vet"
-            )
-        hint = key_pattern_hint(constraints.keys, language) or "Are they in the same language?"
-        if key_pattern and key_pattern in hint:
-            hint = "Are they in the same language? Pair lists must give the tags too."
-        raise MorphError(
-            f"{source} matches nothing: it links no two of the {len(constraints.keys):,} "
-            f"words in {target}. {hint}"
-        )
-
-
-def resolve(matcher: Matcher, vet: Vetter | None = None) -> Constraints:
-    """Vet, expand transitively, apply `never`, and let repel win over attract."""
-    rules, vocabulary = matcher.rules, matcher.vocabulary
-    names = tuple(rule.name for rule in rules.rules)
-    made = [rule_links(matcher, rule) for rule in rules.rules]
-    kinds = list(zip(rules.rules, made, strict=True))
-    attraction = Attraction(
-        Pairs.joined(links.links for rule, links in kinds if not rule.repels),
-        Groups.joined(links.paradigms for links in made),
+def refuse_if_empty(sources: Sources, source: str, target: str) -> None:
+    if sources.attraction or sources.listed or len(sources.repel) or len(sources.listed_repel):
+        return
+    hint = key_pattern_hint(sources.keys, sources.language or "")
+    if sources.key_pattern and sources.key_pattern in hint:
+        hint = "Are they in the same language? Pair lists must give the tags too."
+    raise MorphError(
+        f"{source} matches nothing: it links no two of the {len(sources.keys):,} "
+        f"words in {target}. {hint or 'Are they in the same language?'}"
     )
-    repel = Pairs.joined(links.links for rule, links in kinds if rule.repels).distinct()
-    never = listed_pairs(vocabulary, list(rules.never))
-
-    unrelated = Pairs.joined()
-    if vet is not None:
-        unrelated = repel[~vet(repel, attraction) & ~_vouched_for(repel, matcher)]
-    if TRANSITIVE in names:
-        sources = repel.without(unrelated).without(never)
-        passed_on = _transitive_pairs(sources, attraction, never, names.index(TRANSITIVE))
-        repel = Pairs.joined([repel, passed_on.distinct().without(repel)]).distinct()
-    dropped = {NEVER: repel[repel.within(never)], UNRELATED: unrelated.without(never)}
-    repel = repel.without(Pairs.joined(dropped.values()))
-    barred = Pairs.joined([repel, never])
-    origins = tuple(Origin(rule.name, rule.relation) for rule in rules.rules)
-    return Constraints(vocabulary.keys, origins, attraction, repel, dropped, barred)
 
 
-def _transitive_pairs(repel: Pairs, attraction: Attraction, never: Pairs, rule: int) -> Pairs:
-    """Each word repels the partners of its opposite."""
-    opposed = repel.both_ways()
-    found = attraction.partners(opposed.right)
-    if len(never):
-        found = found[~Pairs(opposed.right[found.left], found.right, found.rule).within(never)]
-    return Pairs.of_rule(opposed.left[found.left], found.right, rule)
+def rule_sources(matcher: Matcher) -> Sources:
+    """All that the rules link, before conflicts between them are settled."""
+    rules, vocabulary = matcher.rules, matcher.vocabulary
+    in_use = [rule for rule in rules.rules if rule.name not in rules.left_out]
+    attracting = [rule for rule in in_use if not rule.repels]
+    repelling = [rule for rule in in_use if rule.repels]
+    numbers = {rule.name: rules.rules.index(rule) for rule in repelling}
+    return Sources(
+        keys=vocabulary.keys,
+        language=rules.language,
+        key_pattern=vocabulary.key_pattern,
+        origins=tuple(Origin(rule.name, rule.relation, "rule") for rule in rules.rules),
+        attraction=Attraction.joined([rule_links(matcher, rule) for rule in attracting]),
+        repel=Pairs.joined(rule_links(matcher, rule).links for rule in repelling).distinct(),
+        transitive=numbers.get(TRANSITIVE),
+        never=listed_pairs(vocabulary, list(rules.never)),
+        written_attract=_written_out(matcher, attracting),
+        written_repel=_written_out(matcher, repelling).links,
+    )
 
 
 def rule_links(matcher: Matcher, rule: Rule) -> Attraction:
@@ -123,14 +95,17 @@ def _with_variants(vocabulary: Vocabulary, pairs: Pairs) -> Pairs:
     return Pairs(left[again], right, pairs.rule[places[again]])
 
 
-def _vouched_for(repel: Pairs, matcher: Matcher) -> Mask:
-    """The pairs that the linguist wrote out, in a rule without a stem or in an `expect` line."""
+def _written_out(matcher: Matcher, rules: list[Rule]) -> Attraction:
+    """The links that the linguist wrote out, in an `expect` line or in an entry without a stem."""
     fold = matcher.rules.spelling.fold
-    expected, listed = [], []
-    for rule in (rule for rule in matcher.rules.rules if rule.repels):
-        for example in (example for example in rule.examples if example.expected):
-            expected += [(fold(left), fold(right)) for left, right in example.pairs(rule.kind)]
+    expected, written = [], []
+    for rule in rules:
+        for example in rule.examples:
+            if example.expected:
+                expected += [(fold(left), fold(right)) for left, right in example.pairs(rule.kind)]
         entries = zip(rule.entries, matcher.matches(rule), strict=True)
         stemless = [match for entry, match in entries if not entry.forms.measure.most_stems]
-        listed.append(links_of(matcher, rule, stemless).links)
-    return repel.within(Pairs.joined([listed_pairs(matcher.vocabulary, expected), *listed]))
+        if stemless:
+            written.append(links_of(matcher, rule, stemless))
+    pairs = listed_pairs(matcher.vocabulary, expected)
+    return Attraction.joined([Attraction(Pairs.of_rule(pairs.left, pairs.right, 0)), *written])

@@ -99,6 +99,7 @@ def save_constraints(
         "source": rules.name if rules else None,
         "vocabulary": {"name": vocabulary, "words": len(constraints.keys)},
         "key_pattern": key_pattern,
+        "without": sorted(rules.left_out) if rules else [],
         "attract": len(attract),
         "repel": len(constraints.repel),
         "rules": [asdict(entry) for entry in yields(constraints, attract)],
@@ -137,10 +138,11 @@ def load_constraints(folder: Path) -> StoredConstraints:
     if RULES in summary["sha256"]:
         rules = load_rules(folder / RULES, largest=LARGEST_RESOLVED_FILE)
         _warn_if_outdated(folder, rules, str(summary.get("source")))
+        rules = rules.without(summary["without"])
     listed: dict[Origin, list[tuple[str, str]]] = {}
     # Rule names hold no colon, and the names of pair files start with "file:".
     if any(":" in entry["rule"] for entry in summary["rules"]):
-        for origin in (Origin("", "attract"), Origin("", "repel")):
+        for origin in (Origin("", "attract", "list"), Origin("", "repel", "list")):
             for line in filter(None, read_lines(folder / TABLES[origin.relation])):
                 left, right, name = line.split("\t")
                 if ":" in name:
@@ -189,6 +191,7 @@ def _read_summary(folder: Path) -> dict[str, Any]:
             raise MorphError(f"{path}: was written by a newer morphdsl; upgrade, or compile again")
         summary["sha256"] = dict(summary["sha256"])
         summary["rules"] = [{"rule": str(entry["rule"])} for entry in summary["rules"]]
+        summary["without"] = [str(name) for name in summary.get("without", [])]
         summary["key_pattern"] = summary["key_pattern"] and str(summary["key_pattern"])
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise MorphError(f"{path}: is damaged ({error}); compile again with --force") from error

@@ -1,11 +1,11 @@
 """Links between words, as integer arrays with their rule of origin."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
-from morphdsl.arrays import Indices, Mask, among, no_indices, offsets, ranges, run_starts
+from morphdsl.arrays import Indices, Mask, among, join, no_indices, offsets, ranges, run_starts
 from morphdsl.errors import MorphError
 
 MOST_PAIRS = 100_000_000
@@ -82,6 +82,11 @@ class Groups:
         """The group that each member is in."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
+    def with_members(self, kept: Mask) -> "Groups":
+        """The groups with only some of their members. Those left with no pair are removed."""
+        sizes = np.bincount(self.owners[kept], minlength=len(self.sizes))
+        return Groups(self.members[kept], sizes, self.rule)[sizes > 1]
+
     def pairs(self) -> Pairs:
         refuse_too_many(int((self.sizes * (self.sizes - 1) // 2).sum()))
         places = np.arange(len(self.members))
@@ -107,6 +112,59 @@ class Groups:
             for step in range(1, max(1, partners // 2) + 1)
         )
         return Pairs.joined([self[is_small].pairs(), *rings])
+
+
+@frozen(eq=False)
+class Attraction:
+    """Attract links before they are listed as pairs."""
+
+    links: Pairs = field(factory=Pairs.joined)
+    paradigms: Groups = field(factory=Groups.joined)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Attraction"]) -> "Attraction":
+        links = Pairs.joined(part.links for part in parts)
+        return cls(links, Groups.joined(part.paradigms for part in parts))
+
+    def __bool__(self) -> bool:
+        return len(self.links) + len(self.paradigms.sizes) > 0
+
+    def restricted(self, wanted: Mask) -> "Attraction":
+        """The links among the wanted words."""
+        links = self.links[wanted[self.links.left] & wanted[self.links.right]]
+        return Attraction(links, self.paradigms.with_members(wanted[self.paradigms.members]))
+
+    def pairs(self) -> Pairs:
+        """Every pair, once."""
+        return Pairs.joined([self.links, self.paradigms.pairs()]).distinct()
+
+    def sampled_pairs(self, partners: int, seed: int) -> Pairs:
+        """Every direct link, and a few pairs for each member of a paradigm."""
+        return Pairs.joined([self.links, self.paradigms.sampled_pairs(partners, seed)]).distinct()
+
+    def linking(self, pairs: Pairs) -> Pairs:
+        """Those of these pairs that attract, each once, with the rule that makes them attract."""
+        paradigms, owners = self.paradigms, self.paradigms.owners
+        asked, member = join(pairs.left, paradigms.members)
+        _, other = join(pairs.right, paradigms.members)
+        memberships = np.sort(owners[other] << _ROW_BITS | paradigms.members[other])
+        shared = among(owners[member] << _ROW_BITS | pairs.right[asked], memberships)
+        asked, group = asked[shared], owners[member[shared]]
+        in_paradigms = Pairs(pairs.left[asked], pairs.right[asked], paradigms.rule[group])
+        return Pairs.joined([self.links[self.links.within(pairs)], in_paradigms]).distinct()
+
+    def partners(self, rows: Indices) -> Pairs:
+        """All partners of these words. `left` is a position in `rows`; pairs may repeat."""
+        links, paradigms = self.links.both_ways(), self.paradigms
+        asked, link = join(rows, links.left)
+        direct = Pairs(asked, links.right[link], links.rule[link])
+        asked, member = join(rows, paradigms.members)
+        group = paradigms.owners[member]
+        sizes = paradigms.sizes[group]
+        refuse_too_many(int(sizes.sum()))
+        mates = paradigms.members[ranges(offsets(paradigms.sizes)[group], sizes)]
+        shared = Pairs(asked.repeat(sizes), mates, paradigms.rule[group].repeat(sizes))
+        return Pairs.joined([direct, shared[rows[shared.left] != shared.right]])
 
 
 def refuse_too_many(pairs: int) -> None:

@@ -1,4 +1,4 @@
-"""Final constraints on a list of keys."""
+"""What rules and lists ask of some keys, and the final constraints that follow from it."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,64 +7,82 @@ from typing import Literal, NamedTuple
 import numpy as np
 from attrs import field, frozen
 
-from morphdsl.arrays import Indices, Mask, join, offsets, ranges
-from morphdsl.constraints.links import Groups, Pairs, refuse_too_many
+from morphdsl.arrays import Indices
+from morphdsl.constraints.links import Attraction, Groups, Pairs
 
 
 class Origin(NamedTuple):
-    name: str  # of a rule or a pair file
+    """Where pairs came from."""
+
+    name: str
     relation: Literal["attract", "repel"]
+    kind: Literal["rule", "list", "gold"]
+
+
+@frozen(eq=False, kw_only=True)
+class Sources:
+    """All that rules and lists ask for, before `resolve` settles their conflicts.
+
+    Pairs are rows of `keys`, and each has its origin as a position in `origins`.
+    """
+
+    keys: Sequence[str] = field(repr=False)
+    language: str | None = None
+    key_pattern: str | None = None
+    origins: tuple[Origin, ...] = ()
+    # Rules make these.
+    attraction: Attraction = field(factory=Attraction)
+    repel: Pairs = field(factory=Pairs.joined)
+    transitive: int | None = None  # The origin of `repel transitively`, if the rules have it.
+    never: Pairs = field(factory=Pairs.joined)
+    # The linguist wrote these links out in full, so vetting spares them.
+    written_attract: Attraction = field(factory=Attraction)
+    written_repel: Pairs = field(factory=Pairs.joined)
+    # Pair lists and gold files give these, which overrule the rules.
+    listed: Attraction = field(factory=Attraction)
+    listed_repel: Pairs = field(factory=Pairs.joined)
+
+    @property
+    def gold(self) -> Groups:
+        """The paradigms of the gold files. Plain lists give only pairs."""
+        return self.listed.paradigms
 
 
 @frozen(eq=False)
-class Attraction:
-    """Attract links before they are listed as pairs."""
+class Verdict:
+    """What vetting against vectors made of the rules' links."""
 
-    links: Pairs = field(factory=Pairs.joined)
-    paradigms: Groups = field(factory=Groups.joined)
-
-    def among(self, wanted: Mask) -> Pairs:
-        """The pairs whose words are both wanted; they may repeat."""
-        paradigms, kept = self.paradigms, wanted[self.paradigms.members]
-        sizes = np.bincount(paradigms.owners[kept], minlength=len(paradigms.sizes))
-        shared = Groups(paradigms.members[kept], sizes, paradigms.rule).pairs()
-        return Pairs.joined(
-            [self.links[wanted[self.links.left] & wanted[self.links.right]], shared]
-        )
-
-    def partners(self, rows: Indices) -> Pairs:
-        """All partners of these words. `left` is a position in `rows`; pairs may repeat."""
-        links, paradigms = self.links.both_ways(), self.paradigms
-        asked, link = join(rows, links.left)
-        direct = Pairs(asked, links.right[link], links.rule[link])
-        asked, member = join(rows, paradigms.members)
-        group = paradigms.owners[member]
-        sizes = paradigms.sizes[group]
-        refuse_too_many(int(sizes.sum()))
-        mates = paradigms.members[ranges(offsets(paradigms.sizes)[group], sizes)]
-        shared = Pairs(asked.repeat(sizes), mates, paradigms.rule[group].repeat(sizes))
-        return Pairs.joined([direct, shared[rows[shared.left] != shared.right]])
+    attraction: Attraction  # Paradigms that held unrelated words are split.
+    unrelated_attract: Pairs = field(factory=Pairs.joined)
+    unrelated_repel: Pairs = field(factory=Pairs.joined)
 
 
 @frozen(eq=False, slots=False)
 class Constraints:
-    """Pairs are rows of `keys`, and each has its origin as a position in `origins`."""
+    """The pairs that attract and the pairs that repel, as rows of `keys`."""
 
-    keys: Sequence[str] = field(repr=False)
-    origins: tuple[Origin, ...]
+    sources: Sources = field(repr=False)
     attraction: Attraction
     repel: Pairs
-    dropped: dict[str, Pairs] = field(factory=dict)  # by reason; none of them is in `repel`
-    barred: Pairs = field(factory=Pairs.joined)  # pairs that may not attract
+    barred: Pairs  # These pairs do not attract, even if they share a paradigm.
+    dropped: dict[str, Pairs]  # The keys are the reasons.
+
+    @property
+    def keys(self) -> Sequence[str]:
+        return self.sources.keys
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        return self.sources.origins
 
     @cached_property
     def attract(self) -> Pairs:
         """Every attract pair, once."""
-        return self._settled(self.attraction.paradigms.pairs())
+        return self.attraction.pairs().without(self.barred)
 
     def sampled_attract(self, partners: int, seed: int) -> Pairs:
         """Attract pairs in number linear in the size of a paradigm."""
-        return self._settled(self.attraction.paradigms.sampled_pairs(partners, seed))
+        return self.attraction.sampled_pairs(partners, seed).without(self.barred)
 
     def attract_partners(self, rows: Indices) -> Pairs:
         """The attract pairs that hold one of these words, which is on the left of each."""
@@ -74,9 +92,6 @@ class Constraints:
         first = np.ones(len(pairs), bool)
         first[1:] = (np.diff(pairs.left) != 0) | (np.diff(pairs.right) != 0)
         return pairs[first].without(self.barred)
-
-    def _settled(self, paradigm_pairs: Pairs) -> Pairs:
-        return Pairs.joined([self.attraction.links, paradigm_pairs]).distinct().without(self.barred)
 
     def named(self, pairs: Pairs) -> Iterator[tuple[str, str, str]]:
         """Each pair as word, word, origin."""

@@ -22,7 +22,7 @@ class Yield:
 def yields(constraints: Constraints, attract: Pairs, examples: int = 3) -> list[Yield]:
     """One entry for each rule or pair file, in order."""
     found = []
-    for number, (name, relation) in enumerate(constraints.origins):
+    for number, (name, relation, _) in enumerate(constraints.origins):
         pairs = attract if relation == "attract" else constraints.repel
         own = pairs[np.flatnonzero(pairs.rule == number)]
         found.append(Yield(name, relation, len(own), typical_pairs(constraints, own, examples)))

@@ -11,8 +11,11 @@ from morphdsl.files.lists import WordList, read_words
 from morphdsl.files.unpacking import open_binary, unpacking
 
 
-def frequency_bands(language: str) -> list[list[str]] | None:
-    """Words by frequency: those at index i have a frequency of 10 ** (-i / 100)."""
+def frequency_bands(language: str, most_words: int | None = None) -> list[list[str]] | None:
+    """Words by frequency: those at index i have a frequency of 10 ** (-i / 100).
+
+    With `most_words`, reading stops at the band that reaches that number.
+    """
     # Its files are read directly: importing wordfreq would take as long as a small compile, and
     # asked for a language that it lacks, it would answer with a neighbour's list.
     package = find_spec("wordfreq")
@@ -21,9 +24,20 @@ def frequency_bands(language: str) -> list[list[str]] | None:
     for size in ("large", "small"):
         if (path := folder / f"{size}_{base_language(language)}.msgpack.gz").is_file():
             with open_binary(path) as packed, unpacking(str(path), packed) as stream:
-                bands: list[list[str]] = msgpack.unpackb(stream.read())
-            return bands[1:]  # after a header
+                return _read_bands(msgpack.Unpacker(stream), most_words)
     return None
+
+
+def _read_bands(unpacker: msgpack.Unpacker, most_words: int | None) -> list[list[str]]:
+    unpacker.read_array_header()
+    unpacker.skip()  # The first item describes the format.
+    bands, words = [], 0
+    for band in unpacker:
+        bands.append(band)
+        words += len(band)
+        if most_words is not None and words >= most_words:
+            break
+    return bands
 
 
 def base_language(language: str) -> str:

@@ -1,11 +1,13 @@
 """Checked rules: every name resolved, every limit met."""
 
+from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
+from morphdsl.errors import MorphError, did_you_mean
 from morphdsl.language.diagnostics import Diagnostic, Span
 from morphdsl.language.patterns import Pattern
 from morphdsl.language.spelling import Spelling
@@ -127,3 +129,13 @@ class RuleSet:
     files: tuple[Path, ...]
     warnings: tuple[Diagnostic, ...]
     written: tuple[Span, ...] = field(repr=False)  # letters whose script is open to question
+    left_out: frozenset[str] = frozenset()
+
+    def without(self, names: Iterable[str]) -> "RuleSet":
+        """These rules make no pairs. They still match, so `taken by` keeps its meaning."""
+        names, known = list(names), [rule.name for rule in self.rules]
+        for name in names:
+            if name not in known:
+                hint = did_you_mean(name, known) or f"its rules are {', '.join(known)}"
+                raise MorphError(f"{self.name} has no rule `{name}`; {hint}")
+        return evolve(self, left_out=self.left_out.union(names))

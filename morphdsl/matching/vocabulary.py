@@ -34,6 +34,7 @@ class Vocabulary:
     ) -> None:
         self.keys = keys
         self.spelling = spelling
+        self.key_pattern = key_pattern
         words = keys
         if key_pattern:
             words, tags = split_keys(keys, key_pattern)

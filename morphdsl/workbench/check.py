@@ -8,8 +8,7 @@ from attrs import evolve, frozen
 
 from morphdsl.arrays import Indices, among, distinct
 from morphdsl.constraints.compiler import rule_links
-from morphdsl.constraints.links import Groups, Pairs
-from morphdsl.constraints.model import Attraction
+from morphdsl.constraints.links import Attraction, Groups, Pairs
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import load_word_list
 from morphdsl.language.checker import load_rules

@@ -24,7 +24,7 @@ def compile_file(
     check_folder(folder, [*rules.files, *([vocab] if vocab else [])], force=force)
     words = load_word_list(rules.language, vocab)
     constraints = compile_rules(rules, words.words, key_pattern=key_pattern)
-    refuse_if_empty(constraints, rules.name, words.name, rules.language, key_pattern)
+    refuse_if_empty(constraints.sources, rules.name, words.name)
     summary = save_constraints(
         constraints, folder, rules, vocabulary=words.name, key_pattern=key_pattern, force=force
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from morphdsl.constraints.compiler import compile_rules
 from morphdsl.constraints.model import Constraints
@@ -28,7 +28,7 @@ def diff_rules(
 
     def only_in(one: Constraints, other: Constraints) -> list[Yield]:
         attract, repel = one.attract.without(other.attract), one.repel.without(other.repel)
-        own = Constraints(one.keys, one.origins, one.attraction, repel)
+        own = evolve(one, repel=repel)
         return [entry for entry in yields(own, attract, examples) if entry.pairs]
 
     return Difference(only_in(after, before), only_in(before, after))

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from morphdsl.constraints.compiler import resolve, rule_links
+from morphdsl.constraints.compiler import rule_links, rule_sources
 from morphdsl.constraints.model import Constraints
+from morphdsl.constraints.resolving import resolve
 from morphdsl.language.diagnostics import Diagnostic
 from morphdsl.language.model import TRANSITIVE, Example, Rule, RuleSet
 from morphdsl.matching.matcher import Matcher
@@ -25,7 +24,7 @@ def failed_examples(rules: RuleSet) -> Iterator[Diagnostic]:
     rows = {entry: row for row, entry in enumerate(tagged)}
     keys, tags = [word for word, _ in tagged], [tag for _, tag in tagged]
     matcher = Matcher(rules, Vocabulary(keys, rules.spelling, tags=tags))
-    constraints = resolve(matcher)
+    constraints = resolve(rule_sources(matcher))
     linked = {rule.name: _linked(matcher, constraints, rule) for rule in rules.rules}
     for index, (rule, example) in enumerate(examples):
         for left, right in example.pairs(rule.kind):
@@ -40,7 +39,7 @@ def _linked(matcher: Matcher, constraints: Constraints, rule: Rule) -> set[froze
     if rule.name == TRANSITIVE:
         pairs = constraints.repel
     else:
-        pairs = rule_links(matcher, rule).among(np.ones(len(constraints.keys), bool))
+        pairs = rule_links(matcher, rule).pairs()
         pairs = pairs[pairs.within(constraints.repel if rule.repels else constraints.attract)]
     return set(map(frozenset, zip(pairs.left.tolist(), pairs.right.tolist(), strict=True)))
 

@@ -6,9 +6,10 @@ from unicodedata import normalize
 import numpy as np
 from attrs import frozen
 
-from morphdsl.constraints.compiler import listed_pairs, resolve
+from morphdsl.constraints.compiler import listed_pairs, rule_sources
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
+from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
 from morphdsl.matching.keys import split_keys
@@ -48,7 +49,7 @@ def explain_word(
 ) -> WordExplanation:
     """A word's paradigms and opposites, with the forms that the vocabulary lacks."""
     matcher, (row,) = _matcher_for(rules, [word], keys, key_pattern)
-    constraints = resolve(matcher)
+    constraints = resolve(rule_sources(matcher))
     partners = _partners(constraints, row)
     forms: dict[str, Form] = {}
     for rule, text, found in _generated(matcher, row):
@@ -68,7 +69,7 @@ def explain_pair(
 ) -> PairExplanation:
     """The rule or chain that links two words, or else what keeps them apart."""
     matcher, (left, right) = _matcher_for(rules, [first, second], keys, key_pattern)
-    constraints = resolve(matcher)
+    constraints = resolve(rule_sources(matcher))
     words = constraints.keys[left], constraints.keys[right]
     relation, number = _partners(constraints, left).get(right, (None, 0))
     if relation is None:

@@ -8,7 +8,9 @@ from os.path import commonprefix
 import numpy as np
 from attrs import frozen
 
-from morphdsl.constraints.compiler import resolve
+from morphdsl.constraints.compiler import rule_sources
+from morphdsl.constraints.links import Pairs
+from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.files.gold import Inflection
 from morphdsl.language.model import RuleSet, WordPair
@@ -71,8 +73,10 @@ def score_rules(
             f"is the file in the language `{rules.language}`?"
         )
 
-    constraints = resolve(Matcher(rules, vocabulary))
-    linked = constraints.attraction.among(in_gold).without(constraints.barred)
+    constraints = resolve(rule_sources(Matcher(rules, vocabulary)))
+    among_gold = constraints.attraction.restricted(in_gold)
+    linked = Pairs.joined([among_gold.links, among_gold.paradigms.pairs()])
+    linked = linked.without(constraints.barred)
     by_rule: dict[str, set[WordPair]] = {r.name: set() for r in rules.rules if not r.repels}
     for left, right, rule in zip(linked.left, linked.right, linked.rule, strict=True):
         if spellings[left] != spellings[right]:

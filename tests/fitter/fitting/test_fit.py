@@ -64,7 +64,7 @@ def test_any_number_of_threads_gives_the_same_bytes(random_space, giant):
         True, True, True, False,
     ]  # fmt: skip
     result = runs[0]
-    assert result.pair_visits == 2 * (len(attract) + len(repel)) * Settings().epochs
+    assert result.pair_visits == 2 * (len(attract) + len(repel)) * 7
     assert result.losses[-1] < result.losses[0]
     means = [
         pair_cosines(result.vectors.matrix, p.left, p.right).mean()
@@ -163,7 +163,7 @@ def test_vetting_calibrates_itself_to_the_space(random_space, shift):
     vectors.matrix[40:60] = unit(vectors.matrix[40:60] + vectors.matrix[:20])
     vectors.matrix[:] += shift / 10  # in some spaces every word is like every other
     constraints, _ = constrain(vectors, morphdsl.parse_rules("language en\nrepel un: ~ -> un~"))
-    kept = set(constraints.repel.left.tolist())
+    kept = set(fit(vectors, constraints).repel.left.tolist())
     assert kept >= set(range(20))
     assert len(kept) <= 23
 
@@ -197,7 +197,7 @@ def test_on_real_vectors_an_opposite_gives_way_to_inflections():
         cosine(after, "expensive", "inexpensive")
         < cosine(vectors, "expensive", "inexpensive") - 0.3
     )
-    assert cosine(after, "book", "books") > cosine(vectors, "book", "books")
+    assert fitter.neighbours(after, "book", 1)["book"][0].word == "books"
 
 
 def test_ring_sampling_is_what_the_default_fits():

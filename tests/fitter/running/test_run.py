@@ -60,8 +60,9 @@ def test_saved_constraints_repeat_the_run(cli, write):
     )
     assert "skipped 1 of 2 entries with unknown words, such as nothing" in done.stderr
     cli("fitter run --vectors v.vec --constraints c -o b.bin")
-    cli("fitter run --vectors v.vec --attract c/attract.tsv --repel c/repel.tsv -o c.bin")
-    assert len({Path(name).read_bytes() for name in ("a.bin", "b.bin", "c.bin")}) == 1
+    assert Path("a.bin").read_bytes() == Path("b.bin").read_bytes()
+    as_lists = run(cli, "--vectors v.vec --attract c/attract.tsv --repel c/repel.tsv")
+    assert (as_lists["attract"], as_lists["repel"]) == (5, 1)
 
 
 def test_saved_paradigms_are_whole_though_the_fit_samples_them(cli, write):

@@ -4,6 +4,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from morphdsl import compile_rules, load_rules, load_word_list, parse_rules
+from morphdsl.constraints.links import Attraction
+from morphdsl.constraints.model import Verdict
+from morphdsl.constraints.resolving import resolve
 
 RULES = "attract s: ~ -> ~s\nrepel un: ~ -> un~\nrepel transitively\n"
 
@@ -23,11 +26,42 @@ def test_never_stops_a_pair_and_what_would_follow_from_it(links):
     assert links(RULES + "never dos undo", "do dos undo") == ({"do dos"}, {"do undo"})
 
 
-def test_vetting_precedes_the_transitive_step_and_spares_what_the_linguist_wrote(links):
+def vetted(rules, words, verdict):
+    sources = compile_rules(parse_rules(f"language en\n{rules}"), words.split()).sources
+    constraints = resolve(sources, verdict(sources))
+
+    def texts(pairs):
+        return {f"{left} {right}" for left, right, _ in constraints.named(pairs.distinct())}
+
+    dropped = {reason: texts(pairs) for reason, pairs in constraints.dropped.items() if len(pairs)}
+    return texts(constraints.attract), texts(constraints.repel), dropped
+
+
+def test_vetting_precedes_the_transitive_step_and_spares_what_the_linguist_wrote():
     rules = RULES.replace("un~", "un~\n expect tie untie") + "repel listed: up -> down"
     words = "do dos undo tie ties untie up down"
-    _, repel = links(rules, words, vet=lambda pairs, _: np.zeros(len(pairs), bool))
+    _, repel, dropped = vetted(
+        rules, words, lambda s: Verdict(s.attraction, unrelated_repel=s.repel)
+    )
     assert repel == {"tie untie", "ties untie", "up down"}
+    assert dropped == {"unrelated in the vectors": {"do undo"}}
+
+
+def test_vetting_spares_expected_and_irregular_forms_and_stops_repulsion_at_the_rest():
+    rules = RULES.replace("~s", "~s\n expect tie ties") + "paradigm irregular: go, went"
+    words = "do dos undo tie ties go went"
+    attract, repel, dropped = vetted(
+        rules, words, lambda s: Verdict(Attraction(), s.attraction.pairs())
+    )
+    assert (attract, repel) == ({"tie ties", "go went"}, {"do undo"})
+    assert dropped == {"unrelated in the vectors": {"do dos"}}
+
+
+def test_every_attract_pair_that_loses_is_recorded():
+    rules = "paradigm a: ~ -> ~s, un~\nrepel un: ~ -> un~\nnever do dos"
+    attract, _, dropped = vetted(rules, "do dos undo", lambda sources: None)
+    assert attract == {"dos undo"}
+    assert dropped == {"never": {"do dos"}, "also a repel pair": {"do undo"}}
 
 
 def test_a_pair_is_credited_to_its_first_rule():

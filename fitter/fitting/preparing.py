@@ -1,0 +1,114 @@
+"""All that a fit decides before it changes a vector: the pairs that it uses, and the maps."""
+
+import numpy as np
+from attrs import evolve, frozen
+from numpy.typing import NDArray
+
+from fitter.fitting import baselines
+from fitter.fitting.maps import Maps, can_learn, learn_evening, learn_stretch
+from fitter.fitting.settings import Settings
+from fitter.fitting.vetting_attract import COMMON_WORDS, vet_attraction
+from fitter.fitting.vetting_repel import related_pairs
+from fitter.frequencies import frequency_ranks
+from fitter.parallel import single_threaded_blas
+from fitter.vectors import Floats, row_lengths
+from morphdsl.arrays import Indices
+from morphdsl.constraints.links import Attraction, Pairs
+from morphdsl.constraints.model import Constraints, Sources, Verdict
+from morphdsl.constraints.resolving import resolve
+
+NO_DIRECTION = "zero vector"
+ATTRACT_ONLY = "this fit uses no repel pairs"
+
+EVENING_WORDS = 50_000  # Rarer words have vectors too poor to learn the first map from.
+_FEWEST_REPEL_PAIRS = 1000  # If the common words have fewer, the next commonest pairs are added.
+
+
+@frozen(eq=False)
+class Preparation:
+    settings: Settings
+    constraints: Constraints  # These are vetted, and their paradigms are whole.
+    attract: Pairs  # The method is given these pairs.
+    repel: Pairs
+    lengths: Floats  # A row that is in none of those pairs has 0 here.
+    maps: Maps | None
+    zipf: NDArray[np.float64]
+    ranks: Indices
+
+
+def prepare(
+    matrix: Floats, sources: Sources, settings: Settings, zipf: NDArray[np.float64]
+) -> Preparation:
+    settings = settings.completed(all(origin.kind == "list" for origin in sources.origins))
+    ranks = frequency_ranks(zipf)
+    with single_threaded_blas():
+        constraints, maps = _vet_and_learn(matrix, sources, settings, ranks)
+
+    method, dropped = settings.method, dict(constraints.dropped)
+    if method == "stem":
+        attract = baselines.stem_pairs(sources.keys, sources.language, zipf)
+    elif method == "attract-repel" and settings.partners:
+        attract = constraints.sampled_attract(settings.partners, settings.seed)
+    else:
+        attract = constraints.attract
+    repel = constraints.repel
+    if method not in ("attract-repel", "counter-fit") or settings.attract_only:
+        dropped[ATTRACT_ONLY], repel = repel, Pairs.joined()
+
+    lengths = _lengths_in_use(matrix, [attract, repel], settings.threads)
+    every = Pairs.joined([attract, repel])
+    without_direction = every[(lengths[every.left] == 0) | (lengths[every.right] == 0)]
+    if len(without_direction):
+        dropped[NO_DIRECTION] = without_direction
+        attract, repel = attract.without(without_direction), repel.without(without_direction)
+        lengths = _lengths_in_use(matrix, [attract, repel], settings.threads)
+
+    barred = Pairs.joined([constraints.barred, without_direction])
+    used = evolve(constraints, repel=repel, barred=barred, dropped=dropped)
+    return Preparation(settings, used, attract, repel, lengths, maps, zipf, ranks)
+
+
+def _vet_and_learn(
+    matrix: Floats, sources: Sources, settings: Settings, ranks: Indices
+) -> tuple[Constraints, Maps | None]:
+    """The first map serves vetting, and the second is learnt from the pairs that are left."""
+    common, threads = np.flatnonzero(ranks < EVENING_WORDS), settings.threads
+    # A gold file holds inflections, as rules make them. A plain list may hold any relation.
+    inflections = Attraction.joined([sources.attraction, Attraction(paradigms=sources.gold)])
+    forms, evening = Pairs.joined(), None
+    if settings.learns_from_pairs:
+        forms = inflections.restricted(ranks < EVENING_WORDS).sampled_pairs(partners=2, seed=0)
+        if can_learn(matrix, len(forms) + len(sources.repel)):
+            evening = learn_evening(matrix, common, forms, threads)
+
+    verdict = None
+    if settings.vet:
+        verdict = Verdict(sources.attraction)
+        if evening is not None:
+            verdict = vet_attraction(matrix, evening, sources.attraction, ranks, threads)
+        related = related_pairs(matrix, sources.repel, sources.attraction)
+        verdict = evolve(verdict, unrelated_repel=sources.repel[~related])
+    constraints = resolve(sources, verdict)
+
+    if evening is None or not settings.generalise:
+        return constraints, None
+    if settings.attract_only:
+        return constraints, evening
+    opposites = _commonest(sources.repel[sources.repel.within(constraints.repel)], ranks)
+    return constraints, learn_stretch(evening, matrix, common, opposites, threads)
+
+
+def _commonest(pairs: Pairs, ranks: Indices) -> Pairs:
+    rarer = np.maximum(ranks[pairs.left], ranks[pairs.right])
+    count = max(np.count_nonzero(rarer < COMMON_WORDS), _FEWEST_REPEL_PAIRS)
+    return pairs[np.argsort(rarer, kind="stable")[:count]]
+
+
+def _lengths_in_use(matrix: Floats, kinds: list[Pairs], threads: int | None) -> Floats:
+    """The length of each row that is in a pair and has a direction; 0 for the others."""
+    used = np.zeros(len(matrix), bool)
+    for pairs in kinds:
+        used[pairs.left] = used[pairs.right] = True
+    lengths = np.zeros(len(matrix), np.float32)
+    lengths[used] = row_lengths(matrix, np.flatnonzero(used), threads)
+    return lengths

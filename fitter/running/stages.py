@@ -1,0 +1,62 @@
+"""The stages that `fitter run` and `fitter explain` share."""
+
+from attrs import evolve
+
+from fitter.constraining import Coverage, gather_sources
+from fitter.fitting.fit import frequencies_for
+from fitter.fitting.preparing import Preparation, prepare
+from fitter.formats.reading import load_vectors
+from fitter.progress import Progress
+from fitter.running.options import RunOptions
+from fitter.running.plan import Plan
+from fitter.vectors import Vectors
+from morphdsl.constraints.compiler import refuse_if_empty
+from morphdsl.constraints.model import Origin, Sources
+from morphdsl.constraints.resolving import UNRELATED
+from morphdsl.errors import MorphError
+
+
+def read_vectors(plan: Plan, options: RunOptions, progress: Progress) -> Vectors:
+    return load_vectors(
+        plan.vectors,
+        limit=options.limit,
+        format=options.format,
+        threads=options.settings.threads,
+        progress=progress,
+    )
+
+
+def find_sources(
+    vectors: Vectors, plan: Plan, options: RunOptions, progress: Progress
+) -> tuple[Sources, list[Coverage]]:
+    progress("Applying the rules", None)
+    if options.settings.method == "stem":  # It makes its own pairs.
+        sources, coverage = gather_sources(vectors, None, {}, plan.key_pattern)
+        sources = evolve(sources, origins=(Origin("snowball:stems", "attract", "list"),))
+    else:
+        sources, coverage = gather_sources(vectors, plan.rules, plan.lists, plan.key_pattern)
+    sources = evolve(sources, language=plan.language)
+    if options.settings.method != "stem":
+        source = " and ".join(plan.sources)
+        if unknown := [word for entry in coverage for word in entry.unknown_words[:3]]:
+            source += f" (with words such as {', '.join(unknown)})"
+        target = "the bundled sample" if plan.is_sample else str(plan.vectors)
+        refuse_if_empty(sources, source, target)
+    return sources, coverage
+
+
+def prepare_fit(
+    vectors: Vectors, sources: Sources, plan: Plan, options: RunOptions, progress: Progress
+) -> Preparation:
+    progress("Fitting", 0)
+    zipf = frequencies_for(sources, options.settings, plan.counts)
+    preparation = prepare(vectors.matrix, sources, options.settings, zipf)
+    if not preparation.lengths.any():
+        dropped = preparation.constraints.dropped
+        reasons = [reason for reason, pairs in dropped.items() if len(pairs)]
+        remedy = "; to keep such pairs, add --no-vet" if UNRELATED in reasons else ""
+        raise MorphError(
+            "no pair is left to fit, so nothing was written: "
+            f"{'; '.join(reasons) or 'none found'}{remedy}"
+        )
+    return preparation
