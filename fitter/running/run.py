@@ -9,15 +9,13 @@ from attrs import evolve
 from fitter.fitting.fit import Fit, fit_in_place
 from fitter.fitting.preparing import Preparation
 from fitter.formats.writing import make_writable, save_vectors
-from fitter.frequencies import common_frequencies, frequency_ranks
 from fitter.progress import Progress, silent
 from fitter.running.options import RunOptions
 from fitter.running.plan import Plan, check_outputs, plan_run
 from fitter.running.result import RunResult
-from fitter.running.snapshots import COMMON_WORDS, select, take_snapshot
+from fitter.running.snapshots import select, take_snapshot
 from fitter.running.stages import find_sources, prepare_fit, read_vectors
 from fitter.running.trouble import find_trouble
-from morphdsl.arrays import Indices
 from morphdsl.constraints.folder import save_constraints
 from morphdsl.matching.keys import key_pattern_hint
 
@@ -46,8 +44,7 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
     with timing("fit"):
         preparation = prepare_fit(vectors, sources, plan, options, progress)
 
-    ranks = _ranks_for_display(preparation)
-    selection = select(preparation, ranks, plan.rules, plan.ratings, bool(options.report))
+    selection = select(preparation, plan.rules, plan.ratings, bool(options.report))
     before = take_snapshot(vectors, selection, plan.key_pattern)
     with timing("fit"):
         fitted = fit_in_place(vectors, preparation, progress)
@@ -85,7 +82,7 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
         losses=fitted.losses,
         before=before.observation,
         after=after.observation,
-        trouble=find_trouble(preparation, ranks, selection.common, before, after),
+        trouble=find_trouble(preparation, selection, before, after),
         output=plan.output,
         also_wrote=[path for path in (options.save_constraints, options.report) if path],
         notes=[*vectors.notes, *_hints(preparation, fitted, plan)],
@@ -97,15 +94,6 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
 
         write_report(options.report, result, fitted, selection, before, after)
     return result
-
-
-def _ranks_for_display(preparation: Preparation) -> Indices:
-    """The summary shows common words, even if the fit itself had no use for frequencies."""
-    if preparation.zipf.any():
-        return preparation.ranks
-    sources = preparation.constraints.sources
-    zipf = common_frequencies(sources.keys, sources.language, sources.key_pattern, 2 * COMMON_WORDS)
-    return frequency_ranks(zipf)
 
 
 def _hints(preparation: Preparation, fitted: Fit, plan: Plan) -> list[str]:

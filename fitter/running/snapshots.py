@@ -11,6 +11,7 @@ from fitter.evaluation.neighbours import Neighbour, nearest
 from fitter.evaluation.ratings import Ratings
 from fitter.evaluation.similarity import Evaluation, evaluate
 from fitter.fitting.preparing import Preparation
+from fitter.frequencies import common_frequencies, frequency_ranks
 from fitter.vectors import Floats, Vectors, pair_cosines
 from morphdsl.arrays import Indices, no_indices
 from morphdsl.constraints.links import Pairs
@@ -18,8 +19,9 @@ from morphdsl.constraints.model import Constraints
 from morphdsl.constraints.summary import typical_pairs
 from morphdsl.language.model import RuleSet
 
-COMMON_WORDS = 5000  # Trouble is looked for among this many.
-
+# Trouble is looked for among this many common words, if they occur at least once in a million.
+_COMMON_WORDS = 5000
+_LEAST_ZIPF = 3
 _SHOWN_WORDS = 3
 _NEIGHBOURS = 6
 _MOST_PAIRS = 50_000  # A histogram is drawn from at most this many.
@@ -32,6 +34,7 @@ class Selection:
     """What the snapshots look at."""
 
     examples: list[int]  # These rows are shown with their neighbours.
+    ranks: Indices
     common: Indices
     ratings: list[Ratings]
     pairs: dict[str, Pairs]  # The report has a histogram for each of these.
@@ -56,19 +59,18 @@ class Snapshot:
 
 def select(
     preparation: Preparation,
-    ranks: Indices,
     rules: RuleSet | None,
     ratings: list[Ratings],
     for_report: bool,
 ) -> Selection:
     examples = _example_rows(preparation, rules)
-    common = np.flatnonzero(ranks < COMMON_WORDS)
+    ranks, common = _common_rows(preparation)
     if not for_report:
-        return Selection(examples, common, ratings, {}, (no_indices(), no_indices()))
+        return Selection(examples, ranks, common, ratings, {}, (no_indices(), no_indices()))
     kinds = {"Attract": preparation.attract, "Repel": preparation.repel}
     pairs = {kind: p[:: 1 + len(p) // _MOST_PAIRS] for kind, p in kinds.items() if len(p)}
     picture = _opposed_paradigms(preparation.constraints, examples)
-    return Selection(examples, common, ratings, pairs, picture)
+    return Selection(examples, ranks, common, ratings, pairs, picture)
 
 
 def take_snapshot(vectors: Vectors, selection: Selection, key_pattern: str | None) -> Snapshot:
@@ -82,6 +84,19 @@ def take_snapshot(vectors: Vectors, selection: Selection, key_pattern: str | Non
         cosines={k: pair_cosines(matrix, p.left, p.right) for k, p in selection.pairs.items()},
         picture=vectors.unit_rows(np.concatenate(selection.picture)),
     )
+
+
+def _common_rows(preparation: Preparation) -> tuple[Indices, Indices]:
+    """Each row's rank by frequency, and the commonest rows."""
+    zipf, ranks, sources = preparation.zipf, preparation.ranks, preparation.constraints.sources
+    if not zipf.any():  # The fit may have had no use for frequencies.
+        wanted = 2 * _COMMON_WORDS
+        zipf = common_frequencies(sources.keys, sources.language, sources.key_pattern, wanted)
+        ranks = frequency_ranks(zipf)
+    is_common = ranks < _COMMON_WORDS
+    if zipf.any():
+        is_common &= zipf >= _LEAST_ZIPF
+    return ranks, np.flatnonzero(is_common)
 
 
 def _example_rows(preparation: Preparation, rules: RuleSet | None) -> list[int]:

@@ -4,7 +4,7 @@ import numpy as np
 from attrs import frozen
 
 from fitter.fitting.preparing import Preparation
-from fitter.running.snapshots import Snapshot
+from fitter.running.snapshots import Selection, Snapshot
 from fitter.vectors import pair_cosines
 from morphdsl.arrays import Indices
 from morphdsl.constraints.links import Pairs
@@ -37,9 +37,9 @@ class Trouble:
 
 
 def find_trouble(
-    preparation: Preparation, ranks: Indices, common: Indices, before: Snapshot, after: Snapshot
+    preparation: Preparation, selection: Selection, before: Snapshot, after: Snapshot
 ) -> Trouble:
-    constraints = preparation.constraints
+    constraints, ranks, common = preparation.constraints, selection.ranks, selection.common
     return Trouble(
         _doubtful_links(preparation, common, before, after),
         {
