@@ -1,6 +1,5 @@
 """Constraints on a space's own keys, from rules and from lists."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -18,13 +17,13 @@ from morphdsl.errors import MorphError
 from morphdsl.files.gold import Inflection, is_gold, read_gold
 from morphdsl.files.lists import read_lexicon, read_pairs
 from morphdsl.files.text import read_lines
+from morphdsl.keys import Keys
 from morphdsl.language.checker import load_rules
 from morphdsl.language.model import RuleSet, WordPair
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.vocabulary import Vocabulary
 
 Relation = Literal["attract", "repel"]
-_NORMAL_FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 
 Listed = Sequence[WordPair] | Sequence[Inflection]
 PairSource = str | Path | Iterable[WordPair]
@@ -63,7 +62,7 @@ def constrain(
             lists[Origin(f"list:{relation}", relation, "list")] = pairs
     if isinstance(rules, str | Path):
         rules = load_rules(rules)
-    sources, coverage = gather_sources(vectors, rules, lists, key_pattern)
+    sources, coverage = gather_sources(Keys.of(vectors.keys, key_pattern), rules, lists)
     return resolve(sources), coverage
 
 
@@ -85,25 +84,25 @@ def read_lists(
 
 
 def gather_sources(
-    vectors: Vectors, rules: RuleSet | None, lists: Mapping[Origin, Listed], key_pattern: str | None
+    keys: Keys, rules: RuleSet | None, lists: Mapping[Origin, Listed]
 ) -> tuple[Sources, list[Coverage]]:
     """What the rules and the lists ask of the vectors' keys."""
-    sources = Sources(keys=vectors.words, key_pattern=key_pattern)
+    sources = Sources(keys=keys)
     if rules is not None:
-        sources = apply_rules(rules, vectors.words, key_pattern)
+        sources = apply_rules(rules, keys)
 
     pairs: dict[str, list[Pairs]] = {"attract": [], "repel": []}
     groups, coverage = [], []
     for number, (origin, entries) in enumerate(lists.items(), len(sources.origins)):
         if gold := [entry for entry in entries if isinstance(entry, Inflection)]:
             spelling = rules.spelling if rules else Spelling()
-            vocabulary = Vocabulary(vectors.words, spelling, key_pattern)
+            vocabulary = Vocabulary(keys, spelling)
             paradigms, unknown = _gold_paradigms(vocabulary, gold, number)
             groups.append(paradigms)
             skipped = len(unknown)
         else:
             given = [entry for entry in entries if not isinstance(entry, Inflection)]
-            found, unknown = _given_pairs(vectors, given, key_pattern, number)
+            found, unknown = _given_pairs(keys, given, number)
             pairs[origin.relation].append(found)
             skipped = len(given) - len(found)
         coverage.append(Coverage(origin.name, len(entries), skipped, list(dict.fromkeys(unknown))))
@@ -117,19 +116,19 @@ def gather_sources(
     return sources, coverage
 
 
-def _given_pairs(
-    vectors: Vectors, pairs: list[WordPair], key_pattern: str | None, origin: int
-) -> tuple[Pairs, list[str]]:
-    index, words = vectors.index, [word for pair in pairs for word in pair]
-
-    def row_of(word: str) -> int:
-        spellings = (word, *(unicodedata.normalize(form, word) for form in _NORMAL_FORMS))
-        keys = (*spellings, *((key_pattern or "{word}").replace("{word}", s) for s in spellings))
-        return next((index[key] for key in keys if key in index), -1)
-
-    rows = np.array([index[word] if word in index else row_of(word) for word in words], np.int64)
-    left, right = rows.reshape(-1, 2)[(rows.reshape(-1, 2) >= 0).all(axis=1)].T
-    return Pairs.of_rule(left, right, origin), [words[at] for at in np.flatnonzero(rows < 0)]
+def _given_pairs(keys: Keys, pairs: list[WordPair], origin: int) -> tuple[Pairs, list[str]]:
+    """The pairs whose words are both keys, and the words that are not."""
+    left, right, unknown = [], [], []
+    for one, other in pairs:
+        one_row, other_row = keys.exact_row(one), keys.exact_row(other)
+        if one_row is None:
+            unknown.append(one)
+        if other_row is None:
+            unknown.append(other)
+        if one_row is not None and other_row is not None:
+            left.append(one_row)
+            right.append(other_row)
+    return Pairs.of_rule(np.array(left, np.int64), np.array(right, np.int64), origin), unknown
 
 
 def _gold_paradigms(

@@ -1,16 +1,16 @@
 """A vector space: one matrix and one list of keys."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-from attrs import field, frozen
+from attrs import Factory, evolve, field, frozen
 from numpy.typing import ArrayLike, NDArray
 
 from fitter.parallel import blocks, for_each
 from morphdsl.arrays import Indices
 from morphdsl.errors import MorphError, import_extra
+from morphdsl.keys import Keys
 
 Floats = NDArray[np.float32]
 
@@ -18,13 +18,17 @@ _VALUES_AT_ONCE = 2**21
 _CACHED_ROWS = 256
 
 
-@frozen(eq=False, slots=False)
+@frozen(eq=False)
 class Vectors:
     """Row i of `matrix` is the vector of `words[i]`. Build one with `from_arrays`."""
 
     words: list[str] = field(repr=False)
     matrix: Floats = field(repr=lambda matrix: f"<{matrix.shape[0]} x {matrix.shape[1]}>")
     notes: tuple[str, ...] = ()  # what the reader noticed, such as duplicate keys
+    # The same words, with their pattern and their look-ups.
+    keys: Keys = field(
+        default=Factory(lambda self: Keys(self.words), takes_self=True), kw_only=True, repr=False
+    )
 
     @classmethod
     def from_arrays(cls, words: Iterable[str], matrix: ArrayLike) -> "Vectors":
@@ -64,9 +68,13 @@ class Vectors:
     def dimensions(self) -> int:
         return int(self.matrix.shape[1])
 
-    @cached_property
+    @property
     def index(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
+        return self.keys.rows
+
+    def with_pattern(self, pattern: str | None) -> "Vectors":
+        """The same space, its keys read by a pattern such as `en_{word}`; None changes nothing."""
+        return evolve(self, keys=Keys.of(self.keys, pattern))
 
     def unit_rows(self, rows: Indices | slice) -> Floats:
         return unit(self.matrix[rows])

@@ -11,7 +11,6 @@ from fitter.fitting.maps import Maps
 from fitter.fitting.preparing import Preparation, prepare
 from fitter.fitting.settings import Settings
 from fitter.fitting.vetting_attract import COMMON_WORDS
-from fitter.frequencies import common_frequencies, zipf_frequencies
 from fitter.parallel import for_each, single_threaded_blas
 from fitter.progress import Progress, silent
 from fitter.vectors import Floats, Vectors, copy_rows, row_blocks, row_lengths, unit
@@ -54,7 +53,7 @@ def fit(
     `frequencies` has a Zipf frequency for each key. By default they are wordfreq's for the
     `language`, which by default is that of the rules.
     """
-    if constraints.keys is not vectors.words and list(constraints.keys) != vectors.words:
+    if constraints.keys.texts is not vectors.words and list(constraints.keys) != vectors.words:
         raise MorphError(
             f"the constraints are for other words ({len(constraints.keys):,}) than the vectors "
             f"have ({len(vectors):,}); make them with fitter.constrain(vectors, rules)"
@@ -71,7 +70,7 @@ def fit(
     preparation = prepare(vectors.matrix, sources, settings, np.asarray(frequencies, np.float64))
     if not in_place:
         matrix = np.empty(vectors.matrix.shape, np.float32)
-        vectors = Vectors(vectors.words, copy_rows(vectors.matrix, matrix, settings.threads))
+        vectors = evolve(vectors, matrix=copy_rows(vectors.matrix, matrix, settings.threads))
     return fit_in_place(vectors, preparation, progress)
 
 
@@ -79,12 +78,12 @@ def frequencies_for(
     sources: Sources, settings: Settings, counts: dict[str, float] | None = None
 ) -> NDArray[np.float64]:
     """The frequencies of the keys, for as many of them as these settings need."""
-    keys, language, key_pattern = sources.keys, sources.language, sources.key_pattern
+    keys, language = sources.keys, sources.language
     if settings.needs_frequencies or counts is not None:
-        return zipf_frequencies(keys, language, counts, key_pattern)
+        return keys.zipf(language, counts)
     if settings.learns_from_pairs:
         # Some of wordfreq's words are not keys, so more are read than are needed.
-        return common_frequencies(keys, language, key_pattern, COMMON_WORDS * 3 // 2)
+        return keys.common_zipf(language, COMMON_WORDS * 3 // 2)
     return np.zeros(len(keys))
 
 
@@ -109,7 +108,7 @@ def fit_in_place(vectors: Vectors, preparation: Preparation, progress: Progress)
         parts = row_blocks(matrix)
         for_each(lambda rows: np.copyto(matrix[rows], unit(matrix[rows])), parts, settings.threads)
     return Fit(
-        vectors=Vectors(vectors.words, matrix),
+        vectors=Vectors(vectors.words, matrix, keys=preparation.constraints.keys),
         constraints=preparation.constraints,
         attract=attract,
         repel=repel,

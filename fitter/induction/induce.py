@@ -20,6 +20,7 @@ from fitter.vectors import Vectors, lengths_of
 from morphdsl.constraints.compiler import compile_rules
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import frequency_bands, load_word_list
+from morphdsl.keys import Keys
 from morphdsl.language.checker import language_code, parse_rules
 from morphdsl.matching.keys import key_pattern_hint
 from morphdsl.matching.vocabulary import Vocabulary
@@ -35,7 +36,7 @@ def induce(
     """Draft rules. The language only names the file's, and makes common words the examples."""
     language = language_code(language)
     progress("Finding endings", None)
-    vocabulary = Vocabulary(vectors.words, key_pattern=key_pattern)
+    vocabulary = Vocabulary(Keys.of(vectors.words, key_pattern))
     rows = vocabulary.rows[lengths_of(vectors.matrix)[vocabulary.rows] > 0]
     if len(rows) < 2 * FEWEST_PAIRS:
         raise _nothing_found(vectors, len(rows), language)

@@ -3,7 +3,6 @@
 import numpy as np
 from attrs import frozen
 
-from fitter.evaluation.lookup import find_rows
 from fitter.evaluation.neighbours import Neighbour, missing_word, nearest
 from fitter.fitting.fit import fit_in_place
 from fitter.fitting.preparing import Preparation
@@ -40,7 +39,7 @@ def explain(word: str, options: RunOptions, progress: Progress = silent) -> Expl
     """Fit as `run` would, and say what happened to one word. Nothing is written."""
     plan = plan_run(options)
     vectors = read_vectors(plan, options, progress)
-    row = find_rows(vectors.words, [word], key_pattern=plan.key_pattern).get(word)
+    row = vectors.keys.find([word]).get(word)
     if row is None:
         raise missing_word(vectors.words, word)
     sources, _ = find_sources(vectors, plan, options, progress)

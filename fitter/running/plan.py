@@ -34,7 +34,7 @@ class Plan:
     output: Path
     rules: RuleSet | None
     lists: dict[Origin, Listed] = field(repr=False)
-    key_pattern: str | None
+    pattern: str | None  # The keys have this shape.
     language: str | None
     ratings: list[Ratings]
     counts: dict[str, float] | None = field(repr=False)
@@ -46,7 +46,7 @@ class Plan:
 
 
 def plan_run(options: RunOptions) -> Plan:
-    rules, lists, key_pattern = _constraint_sources(options)
+    rules, lists, pattern = _constraint_sources(options)
     if options.without:
         if rules is None:
             raise MorphError("--without leaves out a rule, but this run has no rules")
@@ -63,7 +63,7 @@ def plan_run(options: RunOptions) -> Plan:
     ratings = list(map(load_ratings, datasets))
     is_sample = options.vectors is None
     counts = read_counts(options.counts) if options.counts else None
-    return Plan(vectors, is_sample, output, rules, lists, key_pattern, language, ratings, counts)
+    return Plan(vectors, is_sample, output, rules, lists, pattern, language, ratings, counts)
 
 
 def _constraint_sources(

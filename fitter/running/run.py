@@ -17,7 +17,6 @@ from fitter.running.snapshots import select, take_snapshot
 from fitter.running.stages import find_sources, prepare_fit, read_vectors
 from fitter.running.trouble import find_trouble
 from morphdsl.constraints.folder import save_constraints
-from morphdsl.matching.keys import key_pattern_hint
 
 _FEW_WORDS = 0.25  # Below this share of fitted words, the keys may be tagged.
 
@@ -45,10 +44,10 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
         preparation = prepare_fit(vectors, sources, plan, options, progress)
 
     selection = select(preparation, plan.rules, plan.ratings, bool(options.report))
-    before = take_snapshot(vectors, selection, plan.key_pattern)
+    before = take_snapshot(vectors, selection)
     with timing("fit"):
         fitted = fit_in_place(vectors, preparation, progress)
-    after = take_snapshot(vectors, selection, plan.key_pattern)
+    after = take_snapshot(vectors, selection)
 
     with timing("write"):
         save_vectors(vectors, plan.output, threads=settings.threads, progress=progress)
@@ -59,7 +58,6 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
                 options.save_constraints,
                 None if is_stem else plan.rules,
                 vocabulary=str(plan.vectors),
-                key_pattern=plan.key_pattern,
                 used=fitted.attract if is_stem else fitted.constraints.attract,
                 force=options.force,
             )
@@ -97,11 +95,10 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
 
 
 def _hints(preparation: Preparation, fitted: Fit, plan: Plan) -> list[str]:
-    hints, words = [], fitted.vectors.words
-    if plan.rules and not plan.key_pattern and fitted.fitted_words <= _FEW_WORDS * len(words):
-        hint = key_pattern_hint(words, plan.language or "")
-        if hint:
-            hints.append(f"few words matched the rules. {hint}")
+    hints, keys = [], fitted.vectors.keys
+    hint = keys.pattern_hint(plan.language)
+    if hint and plan.rules and fitted.fitted_words <= _FEW_WORDS * len(keys):
+        hints.append(f"few words matched the rules. {hint}")
     if fitted.maps is not None and not preparation.zipf.any():
         hints.append(
             "no frequencies are known for these words, so the first rows counted as the "

@@ -11,7 +11,7 @@ from fitter.evaluation.neighbours import Neighbour, nearest
 from fitter.evaluation.ratings import Ratings
 from fitter.evaluation.similarity import Evaluation, evaluate
 from fitter.fitting.preparing import Preparation
-from fitter.frequencies import common_frequencies, frequency_ranks
+from fitter.frequencies import frequency_ranks
 from fitter.vectors import Floats, Vectors, pair_cosines
 from morphdsl.arrays import Indices, no_indices
 from morphdsl.constraints.links import Pairs
@@ -73,11 +73,14 @@ def select(
     return Selection(examples, ranks, common, ratings, pairs, picture)
 
 
-def take_snapshot(vectors: Vectors, selection: Selection, key_pattern: str | None) -> Snapshot:
+def take_snapshot(vectors: Vectors, selection: Selection) -> Snapshot:
     rows, matrix = selection.examples, vectors.matrix
     found = nearest(vectors, matrix[rows], rows, _NEIGHBOURS)
     neighbours = {vectors.words[row]: near for row, near in zip(rows, found, strict=True)}
-    scores = [evaluate(vectors, ratings, key_pattern=key_pattern) for ratings in selection.ratings]
+    scores = [
+        evaluate(vectors, ratings, key_pattern=vectors.keys.pattern)
+        for ratings in selection.ratings
+    ]
     return Snapshot(
         observation=Observation(neighbours, scores),
         common=vectors.unit_rows(selection.common),
@@ -90,8 +93,7 @@ def _common_rows(preparation: Preparation) -> tuple[Indices, Indices]:
     """Each row's rank by frequency, and the commonest rows."""
     zipf, ranks, sources = preparation.zipf, preparation.ranks, preparation.constraints.sources
     if not zipf.any():  # The fit may have had no use for frequencies.
-        wanted = 2 * _COMMON_WORDS
-        zipf = common_frequencies(sources.keys, sources.language, sources.key_pattern, wanted)
+        zipf = sources.keys.common_zipf(sources.language, 2 * _COMMON_WORDS)
         ranks = frequency_ranks(zipf)
     is_common = ranks < _COMMON_WORDS
     if zipf.any():

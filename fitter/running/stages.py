@@ -17,13 +17,14 @@ from morphdsl.errors import MorphError
 
 
 def read_vectors(plan: Plan, options: RunOptions, progress: Progress) -> Vectors:
-    return load_vectors(
+    vectors = load_vectors(
         plan.vectors,
         limit=options.limit,
         format=options.format,
         threads=options.settings.threads,
         progress=progress,
     )
+    return vectors.with_pattern(plan.pattern)
 
 
 def find_sources(
@@ -31,10 +32,10 @@ def find_sources(
 ) -> tuple[Sources, list[Coverage]]:
     progress("Applying the rules", None)
     if options.settings.method == "stem":  # It makes its own pairs.
-        sources, coverage = gather_sources(vectors, None, {}, plan.key_pattern)
+        sources, coverage = gather_sources(vectors.keys, None, {})
         sources = evolve(sources, origins=(Origin("snowball:stems", "attract", "list"),))
     else:
-        sources, coverage = gather_sources(vectors, plan.rules, plan.lists, plan.key_pattern)
+        sources, coverage = gather_sources(vectors.keys, plan.rules, plan.lists)
     sources = evolve(sources, language=plan.language)
     if options.settings.method != "stem":
         source = " and ".join(plan.sources)

@@ -9,8 +9,8 @@ from morphdsl.constraints.model import Constraints, Origin, Sources
 from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import load_word_list
+from morphdsl.keys import Keys
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet, WordPair
-from morphdsl.matching.keys import key_pattern_hint
 from morphdsl.matching.matcher import Match, Matcher
 from morphdsl.matching.vocabulary import Vocabulary
 
@@ -21,20 +21,20 @@ def compile_rules(
     """The constraints that rules put on these keys, or on wordfreq's words for their language."""
     if keys is None:
         keys = load_word_list(rules.language).words
-    return resolve(apply_rules(rules, keys, key_pattern))
+    return resolve(apply_rules(rules, Keys.of(keys, key_pattern)))
 
 
-def apply_rules(rules: RuleSet, keys: Sequence[str], key_pattern: str | None) -> Sources:
+def apply_rules(rules: RuleSet, keys: Keys) -> Sources:
     if len(keys) > MOST_WORDS:
         raise MorphError(f"there are {len(keys):,} words, and the limit is {MOST_WORDS:,}")
-    return rule_sources(Matcher(rules, Vocabulary(keys, rules.spelling, key_pattern)))
+    return rule_sources(Matcher(rules, Vocabulary(keys, rules.spelling)))
 
 
 def refuse_if_empty(sources: Sources, source: str, target: str) -> None:
     if sources.attraction or sources.listed or len(sources.repel) or len(sources.listed_repel):
         return
-    hint = key_pattern_hint(sources.keys, sources.language or "")
-    if sources.key_pattern and sources.key_pattern in hint:
+    hint = sources.keys.pattern_hint(sources.language)
+    if not hint and sources.keys.has_tags:
         hint = "Are they in the same language? Pair lists must give the tags too."
     raise MorphError(
         f"{source} matches nothing: it links no two of the {len(sources.keys):,} "
@@ -52,7 +52,6 @@ def rule_sources(matcher: Matcher) -> Sources:
     return Sources(
         keys=vocabulary.keys,
         language=rules.language,
-        key_pattern=vocabulary.key_pattern,
         origins=tuple(Origin(rule.name, rule.relation, "rule") for rule in rules.rules),
         attraction=Attraction.joined([rule_links(matcher, rule) for rule in attracting]),
         repel=Pairs.joined(rule_links(matcher, rule).links for rule in repelling).distinct(),

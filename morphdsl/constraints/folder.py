@@ -73,7 +73,6 @@ def save_constraints(
     rules: RuleSet | None,
     *,
     vocabulary: str = "",
-    key_pattern: str | None = None,
     used: Pairs | None = None,
     force: bool = False,
 ) -> dict[str, Any]:
@@ -98,7 +97,7 @@ def save_constraints(
         "language": rules.language if rules else None,
         "source": rules.name if rules else None,
         "vocabulary": {"name": vocabulary, "words": len(constraints.keys)},
-        "key_pattern": key_pattern,
+        "key_pattern": constraints.keys.pattern,
         "without": sorted(rules.left_out) if rules else [],
         "attract": len(attract),
         "repel": len(constraints.repel),

@@ -1,6 +1,6 @@
 """What rules and lists ask of some keys, and the final constraints that follow from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from attrs import field, frozen
 
 from morphdsl.arrays import Indices
 from morphdsl.constraints.links import Attraction, Groups, Pairs
+from morphdsl.keys import Keys
 
 
 class Origin(NamedTuple):
@@ -26,9 +27,8 @@ class Sources:
     Pairs are rows of `keys`, and each has its origin as a position in `origins`.
     """
 
-    keys: Sequence[str] = field(repr=False)
+    keys: Keys = field(repr=False)
     language: str | None = None
-    key_pattern: str | None = None
     origins: tuple[Origin, ...] = ()
     # Rules make these.
     attraction: Attraction = field(factory=Attraction)
@@ -68,7 +68,7 @@ class Constraints:
     dropped: dict[str, Pairs]  # The keys are the reasons.
 
     @property
-    def keys(self) -> Sequence[str]:
+    def keys(self) -> Keys:
         return self.sources.keys
 
     @property

@@ -1,14 +1,49 @@
 """wordfreq's word lists: the default vocabulary, and the default frequencies."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import msgpack
+import numpy as np
+from attrs import field, frozen
+from numpy.typing import NDArray
 
 from morphdsl.errors import MorphError
 from morphdsl.files.lists import WordList, read_words
+from morphdsl.files.text import map_lines
 from morphdsl.files.unpacking import open_binary, unpacking
+
+
+@frozen
+class Frequencies:
+    """wordfreq's Zipf frequencies for one language. Its words are normalised spellings."""
+
+    language: str
+    zipf: dict[str, float] = field(repr=False)
+
+    def of(self, words: Sequence[str], less_for_a_repeat: float = 0) -> NDArray[np.float64]:
+        """The frequency of each word, or 0. Words that normalise alike count as repeats."""
+        from wordfreq.preprocess import preprocess_text
+
+        remaining, found = dict(self.zipf), np.zeros(len(words))
+        language: Any = self.language  # wordfreq takes a code, though its annotation says not.
+        normalised = map_lines(lambda text: preprocess_text(text, language), words)
+        for at, word in enumerate(normalised):
+            if word in remaining:
+                found[at] = remaining[word]
+                remaining[word] = max(remaining[word] - less_for_a_repeat, 0)
+        return found
+
+
+def wordfreq_frequencies(language: str, most_words: int | None = None) -> Frequencies | None:
+    bands = frequency_bands(language, most_words)
+    if bands is None:
+        return None
+    zipf = {word: 9 - index / 100 for index, band in enumerate(bands) for word in band}
+    return Frequencies(base_language(language), zipf)
 
 
 def frequency_bands(language: str, most_words: int | None = None) -> list[list[str]] | None:

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from morphdsl.errors import MorphError
@@ -73,3 +73,11 @@ def to_bytes(text: str) -> bytes:
 
 def from_bytes(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
+
+
+def map_lines(function: Callable[[str], str], texts: Sequence[str]) -> list[str]:
+    """Apply a function that keeps line ends to many short texts, in one quick call."""
+    results = function("\n".join(texts)).split("\n")
+    if len(results) == len(texts):
+        return results
+    return [function(text) for text in texts]  # Some text holds a line end of its own.

@@ -8,10 +8,10 @@ from attrs import evolve
 from numpy.typing import NDArray
 
 from morphdsl.arrays import Hashes, Indices, Mask, join
+from morphdsl.keys import Keys
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.folding import CASE_SHAPES, JOINER_CODES, fold_words
 from morphdsl.matching.hashing import HashIndex, hash_of
-from morphdsl.matching.keys import split_keys
 from morphdsl.matching.strings import Letters, Strings
 
 _FAMILY_SALT = np.uint64(0xD1B54A32D192ED03)
@@ -29,17 +29,13 @@ class Vocabulary:
         self,
         keys: Sequence[str],
         spelling: Spelling = Spelling(),  # noqa: B008 - frozen
-        key_pattern: str | None = None,
         tags: Sequence[str] | None = None,
     ) -> None:
-        self.keys = keys
+        self.keys = Keys.of(keys)
         self.spelling = spelling
-        self.key_pattern = key_pattern
-        words = keys
-        if key_pattern:
-            words, tags = split_keys(keys, key_pattern)
-        self.words = words
-        folded = fold_words(words, spelling)
+        self.words = self.keys.words
+        tags = tags or self.keys.tags
+        folded = fold_words(self.words, spelling)
         self.strings, self.families = folded.strings, folded.case_shapes
         self._has_joiner = folded.has_joiner
         if tags is not None:

@@ -11,6 +11,7 @@ from morphdsl.constraints.compiler import rule_links
 from morphdsl.constraints.links import Attraction, Groups, Pairs
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import load_word_list
+from morphdsl.keys import Keys
 from morphdsl.language.checker import load_rules
 from morphdsl.language.diagnostics import MOST_SHOWN, Diagnostic, RuleError, in_file_order, warning
 from morphdsl.language.model import Rule, RuleSet, Taken
@@ -64,7 +65,7 @@ def check_rules(
     duplicates = dict(_duplicates(rules))
     idle = list(duplicates.items())
     if keys is not None:
-        matcher = Matcher(rules, Vocabulary(keys, rules.spelling, key_pattern))
+        matcher = Matcher(rules, Vocabulary(Keys.of(keys, key_pattern), rules.spelling))
         idle += [(name, said) for name, said in _idle_rules(matcher) if name not in duplicates]
     allowed = {rule.name: rule.allowed for rule in rules.rules}
     found += [said for name, said in idle if said.code not in allowed[name]]

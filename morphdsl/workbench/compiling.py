@@ -25,7 +25,5 @@ def compile_file(
     words = load_word_list(rules.language, vocab)
     constraints = compile_rules(rules, words.words, key_pattern=key_pattern)
     refuse_if_empty(constraints.sources, rules.name, words.name)
-    summary = save_constraints(
-        constraints, folder, rules, vocabulary=words.name, key_pattern=key_pattern, force=force
-    )
+    summary = save_constraints(constraints, folder, rules, vocabulary=words.name, force=force)
     return summary, spelling_warnings(rules, words.words)

@@ -11,6 +11,7 @@ from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
 from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
+from morphdsl.keys import Keys
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
 from morphdsl.matching.keys import split_keys
 from morphdsl.matching.matcher import Matcher
@@ -88,7 +89,7 @@ def _matcher_for(
     rules: RuleSet, words: list[str], keys: Sequence[str], key_pattern: str | None
 ) -> tuple[Matcher, list[int]]:
     """A matcher on the keys and these words, and the row of each word."""
-    vocabulary = Vocabulary(keys, rules.spelling, key_pattern)
+    vocabulary = Vocabulary(Keys.of(keys, key_pattern), rules.spelling)
     rows = [_row_of(vocabulary, word) for word in words]
     unknown = [word for word, row in zip(words, rows, strict=True) if row is None]
     if not unknown:
@@ -107,7 +108,7 @@ def _matcher_for(
         len(keys) + added.index(as_key(w)) if r is None else r
         for w, r in zip(words, rows, strict=True)
     ]
-    return Matcher(rules, Vocabulary([*keys, *added], rules.spelling, key_pattern)), every
+    return Matcher(rules, Vocabulary(Keys.of([*keys, *added], key_pattern), rules.spelling)), every
 
 
 def _row_of(vocabulary: Vocabulary, word: str) -> int | None:

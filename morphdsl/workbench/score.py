@@ -13,6 +13,7 @@ from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.files.gold import Inflection
+from morphdsl.keys import Keys
 from morphdsl.language.model import RuleSet, WordPair
 from morphdsl.matching.matcher import Matcher
 from morphdsl.matching.vocabulary import Vocabulary
@@ -57,7 +58,7 @@ def score_rules(
     most: int = 10,
 ) -> Score:
     """Precision counts pairs that share a lemma; recall counts (lemma, form) pairs."""
-    vocabulary = Vocabulary(keys, rules.spelling, key_pattern)
+    vocabulary = Vocabulary(Keys.of(keys, key_pattern), rules.spelling)
     lower = rules.spelling.lower
     lemmas: dict[str, set[str]] = defaultdict(set)
     for entry in gold:

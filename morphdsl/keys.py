@@ -1,0 +1,214 @@
+"""The keys of a space or a word list, and the word that each key stands for.
+
+A key is the text as it is stored, such as `en_Walks` or `слово_NOUN`. Its word is what is left
+without the tag. Every look-up of a word that someone typed or listed goes through `Keys`.
+"""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from morphdsl.errors import MorphError
+from morphdsl.files.frequency import wordfreq_frequencies
+from morphdsl.files.text import map_lines
+
+# Each expression finds the mark that is put into the pattern beside it.
+_USUAL_PATTERNS = [
+    (re.compile(r"([a-z]{2,3}[_:]|/c/[a-z]{2,3}/).+"), "{0}{{word}}"),
+    (re.compile(r".+([_|/])[A-Z]+"), "{{word}}{0}{{tag}}"),
+]
+_SAMPLE = 2000
+
+
+class Keys(Sequence[str]):
+    """A sequence of keys. A key's position is its row. What is derived from them is kept."""
+
+    def __init__(self, texts: Sequence[str], pattern: str | None = None) -> None:
+        self.texts = texts
+        self.pattern = pattern or None
+        self._expression = _compiled(pattern) if pattern else None
+
+    @classmethod
+    def of(cls, keys: Sequence[str], pattern: str | None = None) -> "Keys":
+        """Keys from a caller's list. `Keys` are used as they are, unless the pattern is new."""
+        if not isinstance(keys, Keys):
+            return cls(keys, pattern)
+        return keys if pattern in (None, keys.pattern) else cls(keys.texts, pattern)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.rows
+
+    @overload
+    def __getitem__(self, row: int) -> str: ...
+    @overload
+    def __getitem__(self, row: slice) -> Sequence[str]: ...
+    def __getitem__(self, row: int | slice) -> str | Sequence[str]:
+        return self.texts[row]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """The row of each key, exactly as it is stored."""
+        return dict(zip(self.texts, range(len(self.texts)), strict=True))
+
+    @property
+    def words(self) -> Sequence[str]:
+        """The word in each key. A key that does not fit the pattern has the empty word."""
+        return self._words_and_tags[0]
+
+    @property
+    def tags(self) -> Sequence[str] | None:
+        """The tag in each key, or None if the pattern has no place for one."""
+        return self._words_and_tags[1] if self.has_tags else None
+
+    @property
+    def has_tags(self) -> bool:
+        return self.pattern is not None and "{tag}" in self.pattern
+
+    @cached_property
+    def _words_and_tags(self) -> tuple[Sequence[str], Sequence[str]]:
+        if self._expression is None:
+            return self.texts, ()
+        matches = [self._expression.fullmatch(key) for key in self.texts]
+        words = [match["word"] if match else "" for match in matches]
+        if not self.has_tags:
+            return words, ()
+        return words, [match["tag"] if match else "" for match in matches]
+
+    def key_for(self, text: str) -> str | None:
+        """The key that a typed word or key would have here; None if it needs a tag."""
+        if self._expression is None or self._expression.fullmatch(text):
+            return text
+        if self.pattern is None or self.has_tags:
+            return None
+        return self.pattern.replace("{word}", text)
+
+    def exact_row(self, text: str) -> int | None:
+        """The row of a key, or of a word that needs no tag. Only the normal form may differ."""
+        for spelling in (text, _composed(text), unicodedata.normalize("NFD", text)):
+            if spelling in self.rows:
+                return self.rows[spelling]
+            if (key := self.key_for(spelling)) in self.rows:
+                return self.rows[key]
+        return None
+
+    def find(self, texts: Iterable[str], *, exact_first: bool = True) -> dict[str, int]:
+        """The row for each of these words or keys that has one.
+
+        The same spelling comes first, and then one that differs only in case. Among equally good
+        keys the earliest wins, since most spaces put the commonest first. Without `exact_first`
+        the texts say nothing of case, so `haus` finds Haus if that is the earlier key.
+        """
+        wanted = defaultdict(list)
+        for text in dict.fromkeys(texts):
+            wanted[_caseless(text)].append(text)
+        best: dict[str, tuple[int, int]] = {}
+        # A whole key that was typed beats a key's word, so the keys are searched first.
+        for spellings in (self.texts, self.words) if self.pattern else (self.texts,):
+            for row, caseless in enumerate(map_lines(_caseless, spellings)):
+                for text in wanted.get(caseless, ()) if caseless else ():
+                    distance = _distance(text, spellings[row], exact_first)
+                    if distance is not None and (text not in best or distance < best[text][0]):
+                        best[text] = (distance, row)
+        return {text: row for text, (_, row) in best.items()}
+
+    def zipf(
+        self, language: str | None, counts: Mapping[str, float] | None = None
+    ) -> NDArray[np.float64]:
+        """log10 of each key's occurrences in a billion words, by the counts or else by wordfreq."""
+        if counts is not None:
+            keys_and_words = zip(self.texts, self.words, strict=True)
+            found = [counts.get(key) or counts.get(word, 0) for key, word in keys_and_words]
+            shares = np.maximum(found, 0) / max(sum(counts.values()), 1e-300)
+            zipf: NDArray[np.float64] = np.log10(1 + shares * 1e9)
+            return zipf
+        frequencies = wordfreq_frequencies(language) if language else None
+        if frequencies is None:
+            lacking = f"wordfreq has none for `{language}`" if language else "no language is named"
+            raise MorphError(
+                f"this needs word frequencies, and {lacking}; "
+                "give --language CODE, or --counts FILE with a word and its count on each line"
+            )
+        return frequencies.of(self.words)
+
+    def common_zipf(self, language: str | None, most_words: int) -> NDArray[np.float64]:
+        """Zipf frequencies of wordfreq's commonest words alone. All other keys get 0.
+
+        wordfreq has one figure for house, House and HOUSE. Most of it belongs to the key that comes
+        first, so each later one counts as ten times as rare.
+        """
+        frequencies = wordfreq_frequencies(language, most_words) if language else None
+        if frequencies is None:
+            return np.zeros(len(self))
+        return frequencies.of(self.words, less_for_a_repeat=1)
+
+    def likely_pattern(self, language: str | None = None) -> str | None:
+        """The pattern that most keys seem to follow, if they look tagged."""
+        sample = self.texts[:: max(1, len(self) // _SAMPLE)]
+        for expression, template in _USUAL_PATTERNS:
+            marks = Counter(found[1] for key in sample if (found := expression.fullmatch(key)))
+            if 2 * marks.total() > len(sample):
+                own = [mark for mark in marks if language and language in re.split(r"[_:/]", mark)]
+                return template.format(own[0] if own else marks.most_common(1)[0][0])
+        return None
+
+    def pattern_hint(self, language: str | None = None) -> str:
+        """A sentence for an error message, if the keys look tagged in another way than was said."""
+        likely = self.likely_pattern(language)
+        if likely in (None, self.pattern):
+            return ""
+        return f"The keys look tagged: try --key-pattern '{likely}'."
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    parts = re.split(r"(\{\w*\})", pattern)
+    fields = parts[1::2]
+    if sorted(fields) not in (["{word}"], ["{tag}", "{word}"]):
+        raise MorphError(
+            f"the key pattern `{pattern}` needs {{word}} once, and may have {{tag}} once, "
+            "as in 'en_{word}' or '{word}_{tag}'"
+        )
+    groups = {"{word}": "(?P<word>.+)", "{tag}": "(?P<tag>.+?)"}
+    return re.compile("".join(groups.get(part) or re.escape(part) for part in parts))
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _lower(text: str) -> str:
+    # Python lowers İ to i with a second dot above it, which no word has.
+    return _composed(text).lower().replace("i\u0307", "i")
+
+
+def _caseless(text: str) -> str:
+    """Equal for all spellings that could differ only in case. I is the capital of both i and ı."""
+    return _composed(text).replace("İ", "I").upper().casefold()
+
+
+def _distance(text: str, spelling: str, exact_first: bool) -> int | None:
+    """How far apart two spellings with one caseless form are; None if they are different words."""
+    if exact_first and text == spelling:
+        return 0
+    text, spelling = _composed(text), _composed(spelling)
+    if exact_first and text == spelling:
+        return 1
+    if _lower(text) == _lower(spelling):
+        return 2
+    # IŞIK is ışık and STRASSE is Straße, but ılık is not ilik, and Masse is not Maße.
+    if text == spelling.upper() or spelling == text.upper():
+        return 3
+    if text[:1].upper() == spelling[:1].upper() and text[1:] == spelling[1:]:
+        return 3 if text[:1].isupper() or spelling[:1].isupper() else None
+    return None
