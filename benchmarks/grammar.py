@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from fitter.datasets import find_dataset
-from fitter.frequencies import zipf_frequencies
 from morphdsl.files.gold import read_conllu
 
 FEATURES = ("Number", "Tense", "VerbForm")
@@ -55,7 +54,7 @@ def analogy_questions():
 
 def analogy_accuracy(vectors):
     """By kind, the share of English questions that b - a + c answers among the commonest words."""
-    zipf = zipf_frequencies(vectors.words, "en")
+    zipf = vectors.keys.zipf("en")
     common = np.argsort(-zipf, kind="stable")[:ANALOGY_WORDS]
     units = vectors.unit_rows(common)
     place = {vectors.words[row]: at for at, row in enumerate(common)}

@@ -7,7 +7,6 @@ from common import space
 
 import fitter
 import morphdsl
-from fitter.frequencies import zipf_frequencies
 
 BYTES_EACH = 1_490_000
 LARGEST_PARADIGM = 24
@@ -18,7 +17,7 @@ def cut(language):
     vectors = fitter.load_vectors(space(f"{language}.bin"))
     rules = morphdsl.load_rules(f"{language}.morph")
     constraints, _ = fitter.constrain(vectors, rules)
-    zipf = zipf_frequencies(vectors.words, language)
+    zipf = vectors.keys.zipf(language)
     repel = constraints.repel.both_ways()
 
     def paradigm(row):

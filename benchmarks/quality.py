@@ -17,7 +17,6 @@ import fitter
 import morphdsl
 from fitter.datasets import find_dataset
 from fitter.evaluation.ratings import load_ratings
-from fitter.frequencies import zipf_frequencies
 from fitter.vectors import pair_cosines, unit
 from grammar import analogy_accuracy, grammar_accuracy
 
@@ -47,7 +46,7 @@ def by_our_rules(**changes):
 
 
 def commonest(vectors, language, count):
-    return np.argsort(-zipf_frequencies(vectors.words, language), kind="stable")[:count]
+    return np.argsort(-vectors.keys.zipf(language), kind="stable")[:count]
 
 
 def whitened(vectors, language, seed):

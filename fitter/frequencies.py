@@ -1,6 +1,5 @@
 """How common each key is. Row order does not tell: some spaces are alphabetical."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,6 @@ from numpy.typing import NDArray
 from morphdsl.arrays import Indices
 from morphdsl.errors import MorphError
 from morphdsl.files.lists import read_words
-from morphdsl.keys import Keys
 
 
 def read_counts(path: Path) -> dict[str, float]:
@@ -19,16 +17,6 @@ def read_counts(path: Path) -> dict[str, float]:
             f"{path}: line {listed.uncounted_line} is not a word and its count; correct it"
         )
     return dict(zip(listed.words, listed.counts, strict=True))
-
-
-def zipf_frequencies(
-    keys: Sequence[str],
-    language: str | None,
-    counts: Mapping[str, float] | None = None,
-    key_pattern: str | None = None,
-) -> NDArray[np.float64]:
-    """log10 of each key's occurrences in a billion words, by the counts or else by wordfreq."""
-    return Keys.of(keys, key_pattern).zipf(language, counts)
 
 
 def frequency_ranks(zipf: NDArray[np.float64]) -> Indices:

@@ -6,7 +6,7 @@ without the tag. Every look-up of a word that someone typed or listed goes throu
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import overload
@@ -24,6 +24,8 @@ _USUAL_PATTERNS = [
     (re.compile(r".+([_|/])[A-Z]+"), "{{word}}{0}{{tag}}"),
 ]
 _SAMPLE = 2000
+# One key with a combining mark puts its whole batch on the slow path of normalising.
+_FOLDED_AT_ONCE = 256
 
 
 class Keys(Sequence[str]):
@@ -40,6 +42,10 @@ class Keys(Sequence[str]):
         if not isinstance(keys, Keys):
             return cls(keys, pattern)
         return keys if pattern in (None, keys.pattern) else cls(keys.texts, pattern)
+
+    def __reduce__(self) -> tuple[type["Keys"], tuple[Sequence[str], str | None]]:
+        # A pickle leaves the indexes out, because another process hashes strings differently.
+        return Keys, (self.texts, self.pattern)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -68,6 +74,13 @@ class Keys(Sequence[str]):
         return self._words_and_tags[0]
 
     @property
+    def words_or_texts(self) -> Sequence[str]:
+        """Like `words`, but a text that does not fit the pattern is taken for a bare word."""
+        if self.pattern is None:
+            return self.texts
+        return [word or text for word, text in zip(self.words, self.texts, strict=True)]
+
+    @property
     def tags(self) -> Sequence[str] | None:
         """The tag in each key, or None if the pattern has no place for one."""
         return self._words_and_tags[1] if self.has_tags else None
@@ -88,7 +101,7 @@ class Keys(Sequence[str]):
 
     def key_for(self, text: str) -> str | None:
         """The key that a typed word or key would have here; None if it needs a tag."""
-        if self._expression is None or self._expression.fullmatch(text):
+        if self._expression is None or not text or self._expression.fullmatch(text):
             return text
         if self.pattern is None or self.has_tags:
             return None
@@ -109,19 +122,26 @@ class Keys(Sequence[str]):
         The same spelling comes first, and then one that differs only in case. Among equally good
         keys the earliest wins, since most spaces put the commonest first. Without `exact_first`
         the texts say nothing of case, so `haus` finds Haus if that is the earlier key.
+
+        The first call indexes the keys. Later calls do not read them again.
         """
-        wanted = defaultdict(list)
-        for text in dict.fromkeys(texts):
-            wanted[_caseless(text)].append(text)
-        best: dict[str, tuple[int, int]] = {}
+        wanted = [text for text in dict.fromkeys(texts) if text]
+        rows: dict[str, int] = {}
+        distances: dict[str, int] = {}
+        for index in self._caseless_indexes:
+            for text, row in index.candidates(wanted):
+                distance = _distance(text, index.spellings[row], exact_first)
+                if distance is not None and (text not in rows or distance < distances[text]):
+                    rows[text], distances[text] = row, distance
+        return rows
+
+    @cached_property
+    def _caseless_indexes(self) -> list["_CaselessIndex"]:
         # A whole key that was typed beats a key's word, so the keys are searched first.
-        for spellings in (self.texts, self.words) if self.pattern else (self.texts,):
-            for row, caseless in enumerate(map_lines(_caseless, spellings)):
-                for text in wanted.get(caseless, ()) if caseless else ():
-                    distance = _distance(text, spellings[row], exact_first)
-                    if distance is not None and (text not in best or distance < best[text][0]):
-                        best[text] = (distance, row)
-        return {text: row for text, (_, row) in best.items()}
+        indexes = [_CaselessIndex(self.texts)]
+        if self.pattern:
+            indexes.append(_CaselessIndex(self.words))
+        return indexes
 
     def zipf(
         self, language: str | None, counts: Mapping[str, float] | None = None
@@ -171,6 +191,36 @@ class Keys(Sequence[str]):
         return f"The keys look tagged: try --key-pattern '{likely}'."
 
 
+class _CaselessIndex:
+    """The rows of some spellings, by the hash of their caseless form.
+
+    Two sorted arrays are quicker to build than a dict, and take a tenth of its memory.
+    """
+
+    def __init__(self, spellings: Sequence[str]) -> None:
+        self.spellings = spellings
+        hashes = _caseless_hashes(spellings)
+        self._rows = np.argsort(hashes)
+        self._hashes = hashes[self._rows]
+
+    def candidates(self, texts: Sequence[str]) -> Iterator[tuple[str, int]]:
+        """Each text with each row that may differ from it only in case, earliest row first."""
+        hashes = _caseless_hashes(texts)
+        starts = np.searchsorted(self._hashes, hashes, side="left").tolist()
+        stops = np.searchsorted(self._hashes, hashes, side="right").tolist()
+        for text, start, stop in zip(texts, starts, stops, strict=True):
+            for row in sorted(self._rows[start:stop].tolist()):
+                yield text, row
+
+
+def _caseless_hashes(texts: Sequence[str]) -> NDArray[np.int64]:
+    hashes = np.empty(len(texts), np.int64)
+    for start in range(0, len(texts), _FOLDED_AT_ONCE):
+        part = slice(start, start + _FOLDED_AT_ONCE)
+        hashes[part] = list(map(hash, map_lines(_caseless, texts[part])))
+    return hashes
+
+
 def _compiled(pattern: str) -> re.Pattern[str]:
     parts = re.split(r"(\{\w*\})", pattern)
     fields = parts[1::2]
@@ -194,7 +244,7 @@ def _lower(text: str) -> str:
 
 def _caseless(text: str) -> str:
     """Equal for all spellings that could differ only in case. I is the capital of both i and ı."""
-    return _composed(text).replace("İ", "I").upper().casefold()
+    return _composed(text).upper().casefold().replace("i\u0307", "i")
 
 
 def _distance(text: str, spelling: str, exact_first: bool) -> int | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fitter.progress import Progress, silent
-from morphdsl.cli.console import PATH, note
+from morphdsl.cli.console import PATH, key_pattern_option, note
 
 if TYPE_CHECKING:
     from fitter.vectors import Vectors
@@ -21,6 +21,7 @@ skip_unwritable_option = click.option(
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Options that a command collects as `**reading`, and hands to `read` or `load`."""
     limit = click.option(
         "--limit", type=click.IntRange(1), metavar="N", help="Read only the first N vectors."
     )
@@ -31,6 +32,11 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         help="gensim's own files are pickles, which can run code, so they must be asked for.",
     )
     return limit(file_format(command))
+
+
+def tagged_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The reading options of a command that looks at the words in the keys."""
+    return key_pattern_option(reading_options(command))
 
 
 @contextmanager
@@ -61,11 +67,23 @@ def progress_bar() -> Iterator[Progress]:
         yield show
 
 
-def read(path: Path, **reading: Any) -> "Vectors":
+def load(
+    path: Path, progress: Progress, *, key_pattern: str | None = None, **reading: Any
+) -> "Vectors":
+    """Read a space as the reading options ask. The caller shows the reader's notes."""
     from fitter.formats.reading import load_vectors
 
-    with progress_bar() as progress:
-        vectors = load_vectors(path, progress=progress, **reading)
+    return load_vectors(path, progress=progress, **reading).with_pattern(key_pattern)
+
+
+def show_notes(path: Path, vectors: "Vectors") -> None:
     for text in vectors.notes:
         note(f"{path}: {text}")
+
+
+def read(path: Path, **reading: Any) -> "Vectors":
+    """Read a space under a progress bar of its own, and show the reader's notes."""
+    with progress_bar() as progress:
+        vectors = load(path, progress, **reading)
+    show_notes(path, vectors)
     return vectors

@@ -1,13 +1,15 @@
 """`extend`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from fitter.cli.common import (
+    load,
     progress_bar,
-    reading_options,
     skip_unwritable_option,
+    tagged_reading_options,
     vectors_argument,
 )
 from fitter.subwords.recipes import PRESETS
@@ -16,7 +18,6 @@ from morphdsl.cli.console import (
     counted,
     force_option,
     json_option,
-    key_pattern_option,
     note,
     print_json,
     say,
@@ -46,19 +47,21 @@ _SHOWN_WORDS = 10
 )
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="[default: 0]")
 @click.option("--threads", type=click.IntRange(1, 1024), metavar="N", help="[default: every core]")
-@key_pattern_option
-@reading_options
+@tagged_reading_options
 @skip_unwritable_option
 @force_option
 @json_option
-def extend(as_json: bool, **options: Any) -> None:
+def extend(
+    as_json: bool, key_pattern: str | None, limit: int | None, format: str, **options: Any
+) -> None:
     """Add vectors for words that have none, from their spelling.
 
     The output is the input, unchanged, followed by the new words. A word with no usable evidence
     is left out and reported.
     """
     given = {name: value for name, value in options.items() if value is not None}
-    if "words" not in given and ("save_model" not in given or given.keys() & {"output", "rules"}):
+    only_saves_model = "save_model" in given and "output" not in given and "rules" not in given
+    if "words" not in given and not only_saves_model:
         raise click.UsageError("Name the words to add with --words FILE.")
     for name in ("preset", "save_model", "max_size", "seed"):
         if "model" in given and name in given:
@@ -67,8 +70,9 @@ def extend(as_json: bool, **options: Any) -> None:
     from fitter.subwords.job import ExtendJob, run_extend
 
     job = ExtendJob(**given)
+    read = partial(load, key_pattern=key_pattern, limit=limit, format=format, threads=job.threads)
     with progress_bar() as progress:
-        result = run_extend(job, progress)
+        result = run_extend(job, read, progress)
     for text in result.notes:
         note(text)
     if as_json:
@@ -90,7 +94,8 @@ def _describe(job: "ExtendJob", result: "ExtendResult") -> None:
             f"and turned {result.with_opposites:,} away from an opposite."
         )
     say(f"Wrote {counted(result.words + result.added, 'word')} to {result.output}.")
-    if lost := result.left_out:
-        shown = ", ".join(word[:40] for word in lost[:_SHOWN_WORDS])
-        more = ", ... (--json lists all)" if len(lost) > _SHOWN_WORDS else ""
-        note(f"Left out {counted(len(lost), 'word')} with no usable evidence: {shown}{more}")
+    left_out = result.left_out
+    if left_out:
+        shown = ", ".join(word[:40] for word in left_out[:_SHOWN_WORDS])
+        more = ", ... (--json lists all)" if len(left_out) > _SHOWN_WORDS else ""
+        note(f"Left out {counted(len(left_out), 'word')} with no usable evidence: {shown}{more}")

@@ -6,9 +6,11 @@ from typing import Any
 import click
 
 from fitter.cli.common import (
+    load,
     progress_bar,
     read,
     reading_options,
+    show_notes,
     skip_unwritable_option,
     vectors_argument,
 )
@@ -26,16 +28,14 @@ def convert(
     source: Path, target: Path, skip_unwritable: bool, force: bool, as_json: bool, **reading: Any
 ) -> None:
     """Rewrite vectors as .vec, .txt, .bin or .tsv, optionally with .gz, .bz2, .xz or .zst."""
-    from fitter.formats.reading import load_vectors
     from fitter.formats.writing import check_target, make_writable, save_vectors
 
     check_target(target, [source], force=force)
     with progress_bar() as progress:
-        vectors = load_vectors(source, progress=progress, **reading)
+        vectors = load(source, progress, **reading)
         vectors = make_writable(vectors, target, skip=skip_unwritable)
         save_vectors(vectors, target, progress=progress)
-    for text in vectors.notes:
-        note(f"{source}: {text}")
+    show_notes(source, vectors)
     if as_json:
         sizes = {"words": len(vectors), "dimensions": vectors.dimensions}
         print_json({**sizes, "output": target, "notes": vectors.notes})

@@ -5,13 +5,12 @@ from typing import Any
 
 import click
 
-from fitter.cli.common import progress_bar, read, reading_options, vectors_argument
+from fitter.cli.common import progress_bar, read, tagged_reading_options, vectors_argument
 from morphdsl.cli.console import (
     PATH,
     counted,
     force_option,
     json_option,
-    key_pattern_option,
     print_json,
     print_table,
     say,
@@ -22,15 +21,13 @@ from morphdsl.cli.console import (
 @vectors_argument
 @click.option("--language", required=True, metavar="CODE", help="An ISO 639 code, such as sv.")
 @click.option("-o", "--output", type=PATH, metavar="RULES", help="[default: CODE.draft.morph]")
-@key_pattern_option
-@reading_options
+@tagged_reading_options
 @force_option
 @json_option
 def induce(
     path: Path,
     language: str,
     output: Path | None,
-    key_pattern: str | None,
     force: bool,
     as_json: bool,
     **reading: Any,
@@ -47,18 +44,16 @@ def induce(
     check_output(output, [path], force=force)
     vectors = read(path, **reading)
     with progress_bar() as progress:
-        draft = induction.induce(vectors, language, key_pattern=key_pattern, progress=progress)
+        draft = induction.induce(vectors, language, progress=progress)
     write_text(output, draft.text)
     if as_json:
         print_json({"output": output, **asdict(draft)})
         return
-    print_table(
-        ["paradigm", "endings", "pairs", "score", "example"],
-        (
-            [p.name, str(len(p.endings)), f"{p.pairs:,}", f"{p.score:.2f}", " ".join(p.examples[0])]
-            for p in draft.paradigms
-        ),
-    )
+    rows = []
+    for paradigm in draft.paradigms:
+        figures = [str(len(paradigm.endings)), f"{paradigm.pairs:,}", f"{paradigm.score:.2f}"]
+        rows.append([paradigm.name, *figures, " ".join(paradigm.examples[0])])
+    print_table(["paradigm", "endings", "pairs", "score", "example"], rows)
     say(
         f"\nWrote {counted(len(draft.paradigms), 'paradigm')} to {output}, from the "
         f"{counted(draft.words, 'word')} of {path}."

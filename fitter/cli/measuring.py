@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fitter.cli.common import read, reading_options, vectors_argument
+from fitter.cli.common import read, tagged_reading_options, vectors_argument
 from morphdsl.cli.console import (
     PATH,
     figure,
     json_option,
-    key_pattern_option,
     note,
     print_json,
     print_table,
@@ -21,6 +20,7 @@ from morphdsl.cli.console import (
 )
 
 if TYPE_CHECKING:
+    from fitter.evaluation.neighbours import Neighbour
     from fitter.evaluation.similarity import Evaluation, Guesser
     from fitter.vectors import Vectors
 
@@ -35,10 +35,13 @@ edit_distance_option = click.option(
 )
 
 
-def _guessing(
-    model: Path | None, edit_distance: bool, key_pattern: str | None
+def _choose_guesser(
+    model: Path | None, edit_distance: bool
 ) -> Callable[["Vectors"], "Guesser | None"]:
-    """Opens the model at once, so that a bad one is refused before the vectors are read."""
+    """A function that gives a space its guesser for unknown words.
+
+    The model is opened here, so that a bad one is refused before the vectors are read.
+    """
     if model and edit_distance:
         raise click.UsageError("Choose one of --model and --edit-distance.")
     if model:
@@ -48,7 +51,7 @@ def _guessing(
     if edit_distance:
         from fitter.subwords.edit_distance import nearest_spellings
 
-        return lambda vectors: partial(nearest_spellings, vectors, key_pattern=key_pattern)
+        return lambda vectors: partial(nearest_spellings, vectors)
     return lambda vectors: None
 
 
@@ -62,8 +65,7 @@ def _guessing(
 @click.option("--counts", type=PATH, metavar="FILE", help="For --bands.  [default: wordfreq]")
 @model_option
 @edit_distance_option
-@key_pattern_option
-@reading_options
+@tagged_reading_options
 @json_option
 def eval_(
     path: Path,
@@ -75,7 +77,6 @@ def eval_(
     counts: Path | None,
     model: Path | None,
     edit_distance: bool,
-    key_pattern: str | None,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -88,8 +89,9 @@ def eval_(
     from fitter.frequencies import read_counts
     from morphdsl import load_rules
 
-    ratings, rules = [load_ratings(name) for name in datasets], load_rules(morph) if morph else None
-    guesser_for = _guessing(model, edit_distance, key_pattern)
+    ratings = [load_ratings(name) for name in datasets]
+    rules = load_rules(morph) if morph else None
+    guesser_for = _choose_guesser(model, edit_distance)
     vectors = read(path, **reading)
     results = evaluate_all(
         vectors,
@@ -99,7 +101,6 @@ def eval_(
         bands=bands,
         language=language,
         counts=read_counts(counts) if counts else None,
-        key_pattern=key_pattern,
         guess=guesser_for(vectors),
     )
     if morph:
@@ -108,11 +109,10 @@ def eval_(
         print_json({"vectors": path, "against": against, "results": results})
         return
     comparing = ["against", "difference", "95% interval"] if against else []
-    rows = [
-        _score_row(row, "" if row is result else "  ")
-        for result in results
-        for row in (result, *result.bands)
-    ]
+    rows = []
+    for result in results:
+        rows.append(_score_row(result, indent=""))
+        rows += [_score_row(band, indent="  ") for band in result.bands]
     print_table(["dataset", "ρ", *comparing, "pairs covered"], rows)
 
 
@@ -134,8 +134,7 @@ def _score_row(result: "Evaluation", indent: str) -> list[str]:
 @click.option("-n", "--count", type=click.IntRange(1), default=10, show_default=True)
 @model_option
 @edit_distance_option
-@key_pattern_option
-@reading_options
+@tagged_reading_options
 @json_option
 def neighbours(
     path: Path,
@@ -144,7 +143,6 @@ def neighbours(
     count: int,
     model: Path | None,
     edit_distance: bool,
-    key_pattern: str | None,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -153,23 +151,30 @@ def neighbours(
 
     if model and against:
         raise click.UsageError("A model belongs to one space, so --model cannot go with --against.")
-    guesser_for = _guessing(model, edit_distance, key_pattern)
+    guesser_for = _choose_guesser(model, edit_distance)
     paths = [path, against] if against else [path]
-    found = [
-        neighbours(vectors, words, count, key_pattern=key_pattern, guess=guesser_for(vectors))
-        for vectors in (read(space, **reading) for space in paths)
-    ]
+    found = []
+    for space in paths:
+        vectors = read(space, **reading)
+        found.append(neighbours(vectors, words, count, guess=guesser_for(vectors)))
     if as_json:
         print_json({"neighbours": found[0], "against": found[1] if against else None})
         return
     for index, word in enumerate(found[0]):
         if index:
             say()
-        columns = ([[near.word, figure(near.cosine)] for near in space[word]] for space in found)
-        print_table(
-            [heading for space in paths for heading in (f"{word} in {space.name}", "cosine")],
-            (
-                [cell for cells in row for cell in cells]
-                for row in zip_longest(*columns, fillvalue=["", ""])
-            ),
-        )
+        _print_neighbours(word, paths, [by_word[word] for by_word in found])
+
+
+def _print_neighbours(word: str, paths: list[Path], lists: list[list["Neighbour"]]) -> None:
+    """Print the word's neighbours in each space, side by side."""
+    headings = []
+    for path in paths:
+        headings += [f"{word} in {path.name}", "cosine"]
+    rows = []
+    for same_rank in zip_longest(*lists):
+        cells: list[str] = []
+        for neighbour in same_rank:
+            cells += [neighbour.word, figure(neighbour.cosine)] if neighbour else ["", ""]
+        rows.append(cells)
+    print_table(headings, rows)

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fitter.cli.common import progress_bar, reading_options
+from fitter.cli.common import load, progress_bar, show_notes, tagged_reading_options
 from fitter.progress import Progress
 from morphdsl.cli.console import (
     PATH,
     json_option,
-    key_pattern_option,
     note,
     print_json,
     print_table,
@@ -56,8 +55,7 @@ def _probe_options(command: Callable[..., None]) -> Callable[..., None]:
             metavar="N",
             help="The most rounds of training; raise it for large data.",
         ),
-        key_pattern_option,
-        reading_options,
+        tagged_reading_options,
         json_option,
     )
     for option in reversed(options):
@@ -82,7 +80,6 @@ def dst(
     ontology: str | None,
     seeds: int,
     rounds: int | None,
-    key_pattern: str | None,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -100,7 +97,6 @@ def dst(
             _spaces(paths, progress, reading),
             data,
             seeds=seeds,
-            key_pattern=key_pattern,
             schedule=SCHEDULE.limited(rounds),
             progress=progress,
         )
@@ -136,7 +132,6 @@ def tagging(
     rules: str | None,
     seeds: int,
     rounds: int | None,
-    key_pattern: str | None,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -158,7 +153,6 @@ def tagging(
             hold_out=hold_out,
             rules=load_rules(rules) if rules else None,
             seeds=seeds,
-            key_pattern=key_pattern,
             schedule=SCHEDULE.limited(rounds),
             progress=progress,
         )
@@ -168,11 +162,17 @@ def tagging(
 def _spaces(
     paths: Sequence[Path], progress: Progress, reading: Mapping[str, Any]
 ) -> Iterator[tuple[str, "Vectors"]]:
-    from fitter.formats.reading import load_vectors
+    """Read the spaces one at a time, so that each can be freed before the next."""
+    from fitter.formats.archives import file_on_disk
 
+    # A mistyped last name should be reported before any work on the first space.
     for path in paths:
-        path.stat()  # a slip in the last name should not wait for work on the first
-    return ((str(path), load_vectors(path, progress=progress, **reading)) for path in paths)
+        file_on_disk(path).stat()
+    for path in paths:
+        vectors = load(path, progress, **reading)
+        show_notes(path, vectors)
+        yield str(path), vectors
+        del vectors
 
 
 def _print(

@@ -6,12 +6,11 @@ from difflib import get_close_matches
 import numpy as np
 from attrs import frozen
 
-from fitter.evaluation.lookup import find_rows
 from fitter.evaluation.similarity import Guesser
 from fitter.parallel import blocks, for_each
 from fitter.vectors import Floats, Vectors, inverse, lengths_of, row_blocks, unit
 from morphdsl.errors import MorphError
-from morphdsl.matching.keys import key_pattern_hint
+from morphdsl.keys import Keys
 
 _QUERIES_AT_ONCE = 32
 _CACHED_ROWS = 256
@@ -33,13 +32,14 @@ def neighbours(
 ) -> dict[str, list[Neighbour]]:
     """The nearest other keys for each word."""
     words = [words] if isinstance(words, str) else words
-    rows = find_rows(vectors.words, words, key_pattern=key_pattern)
+    keys = vectors.with_pattern(key_pattern).keys
+    rows = keys.find(words)
     queries = vectors.matrix[[rows.get(word, 0) for word in words]]
     for at, word in enumerate(words):
         if word not in rows:
             queries[at] = guess([word])[0] if guess else 0
             if not queries[at].any():
-                raise missing_word(vectors.words, word)
+                raise missing_word(keys, word)
     found = nearest(vectors, queries, [rows.get(word, -1) for word in words], count)
     return dict(zip(words, found, strict=True))
 
@@ -47,10 +47,11 @@ def neighbours(
 def nearest(
     vectors: Vectors, queries: Floats, own_rows: Sequence[int], count: int
 ) -> list[list[Neighbour]]:
+    """The nearest keys to each query, other than the query's own row (-1 if it has none)."""
     found = []
     for part in blocks(len(queries), _QUERIES_AT_ONCE):
-        every = _cosines(vectors.matrix, unit(queries[part]))
-        for cosines, own in zip(every, own_rows[part], strict=True):
+        all_cosines = _cosines(vectors.matrix, unit(queries[part]))
+        for cosines, own in zip(all_cosines, own_rows[part], strict=True):
             size = min(count + 1, len(cosines))
             best = np.argpartition(cosines, -size)[-size:]
             best = best[np.lexsort((best, -cosines[best]))]
@@ -71,9 +72,14 @@ def _cosines(matrix: Floats, queries: Floats) -> Floats:
     return cosines
 
 
-def missing_word(keys: Sequence[str], word: str) -> MorphError:
-    alike = [key for key in keys if key.startswith(word[:3].lower())][:5000]
-    close = get_close_matches(word[:100], alike, n=3)
-    spelled = f"Did you mean {', '.join(close)}? " if close else ""
-    hint = key_pattern_hint(keys) or f"{spelled}`fitter extend` makes vectors for unseen words."
+def missing_word(keys: Keys, word: str) -> MorphError:
+    """The error for a word that has no vector, with the likeliest remedy."""
+    hint = keys.pattern_hint()
+    if not hint:
+        hint = "`fitter extend` makes vectors for unseen words."
+        beginning = word[:3].lower()
+        candidates = [other for other in keys.words if other.startswith(beginning)][:5000]
+        close = get_close_matches(word[:100], list(dict.fromkeys(candidates)), n=3)
+        if close:
+            hint = f"Did you mean {', '.join(close)}? {hint}"
     return MorphError(f"`{word}` has no vector. {hint}")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 from numpy.typing import NDArray
 
 from fitter.evaluation.ratings import Ratings, load_ratings
@@ -13,7 +13,7 @@ from fitter.vectors import Floats, Vectors, unit
 from morphdsl.arrays import Mask
 
 Doubles = NDArray[np.float64]
-# Vectors for words that have none; a zero row means that it has no guess either.
+# A guesser makes vectors for words that have none. It returns a zero row where it cannot.
 Guesser = Callable[[Sequence[str]], Floats]
 
 RESAMPLES = 1000
@@ -60,62 +60,66 @@ def evaluate(
     if not isinstance(ratings, Ratings):
         ratings = load_ratings(ratings)
     human = np.array([score for _, _, score in ratings.pairs])
-    cosines = [rated_cosines(vectors, ratings, key_pattern, guess)]
+    cosines = rated_cosines(vectors.with_pattern(key_pattern), ratings, guess)
+    covered = ~np.isnan(cosines)
+    other_cosines = None
     if against is not None:
-        cosines.append(rated_cosines(against, ratings, key_pattern))
+        other_cosines = rated_cosines(against.with_pattern(key_pattern), ratings)
+        covered &= ~np.isnan(other_cosines)
 
-    def on(name: str, chosen: Mask, bands: list[Evaluation]) -> Evaluation:
-        known = chosen & ~np.isnan(cosines).any(axis=0)
-        gold, own, *others = (values[known] for values in (human, *cosines))
-        comparison = compare(gold, own, others[0]) if others else None
-        rho = _plain(spearman(gold, own))
-        return Evaluation(name, rho, int(known.sum()), int(chosen.sum()), comparison, bands)
+    def score_pairs(name: str, chosen: Mask) -> Evaluation:
+        used = chosen & covered
+        comparison = None
+        if other_cosines is not None:
+            comparison = compare(human[used], cosines[used], other_cosines[used])
+        rho = _float_or_none(spearman(human[used], cosines[used]))
+        return Evaluation(name, rho, int(used.sum()), int(chosen.sum()), comparison)
 
     bands = []
     if frequencies is not None:
         zipf = dict(zip(ratings.words, frequencies, strict=True))
         rarer = np.array([min(zipf[left], zipf[right]) for left, right, _ in ratings.pairs])
-        bands = [
-            on(name, (low <= rarer) & (rarer < high), []) for name, (low, high) in _BANDS.items()
-        ]
-    return on(ratings.name, np.ones(len(human), bool), bands)
+        for name, (low, high) in _BANDS.items():
+            bands.append(score_pairs(name, (low <= rarer) & (rarer < high)))
+    return evolve(score_pairs(ratings.name, np.ones(len(human), bool)), bands=bands)
 
 
-def rated_cosines(
-    vectors: Vectors, ratings: Ratings, key_pattern: str | None = None, guess: Guesser | None = None
-) -> Doubles:
+def rated_cosines(vectors: Vectors, ratings: Ratings, guess: Guesser | None = None) -> Doubles:
     """The cosine of each pair, or NaN where a word has no vector."""
-    words, rows = ratings.words, ratings.rows_in(vectors.words, key_pattern)
+    words, rows = ratings.words, ratings.rows_in(vectors.keys)
     units = vectors.unit_rows(np.array([rows.get(word, 0) for word in words], np.int64))
     unknown = [at for at, word in enumerate(words) if word not in rows]
     units[unknown] = np.nan
     if guess is not None and unknown:
         guessed = unit(guess([words[at] for at in unknown]))
         units[unknown] = np.where(guessed.any(axis=1, keepdims=True), guessed, np.nan)
-    place = {word: at for at, word in enumerate(words)}
-    places = np.array([(place[a], place[b]) for a, b, _ in ratings.pairs], np.int64).reshape(-1, 2)
-    cosines = np.empty(len(places))
-    for part in blocks(len(places), _PAIRS_AT_ONCE):
-        cosines[part] = np.einsum("ij,ij->i", *units[places[part].T])
-    return cosines.round(6)  # so that equal vectors tie
+    position = {word: at for at, word in enumerate(words)}
+    left = np.array([position[word] for word, _, _ in ratings.pairs], np.int64)
+    right = np.array([position[word] for _, word, _ in ratings.pairs], np.int64)
+    cosines = np.empty(len(left))
+    for part in blocks(len(left), _PAIRS_AT_ONCE):
+        cosines[part] = np.einsum("ij,ij->i", units[left[part]], units[right[part]])
+    return cosines.round(6)  # Rounding lets equal vectors tie in rank.
 
 
 def spearman(left: Doubles, right: Doubles) -> Doubles:
-    """Along the last axis; NaN if either side is constant."""
+    """Spearman's ρ along the last axis. It is NaN if either side is constant."""
     from scipy.stats import rankdata
 
     if left.shape[-1] < 2:
         return np.full(left.shape[:-1], np.nan)
-    x, y = (rankdata(side, axis=-1) - (side.shape[-1] + 1) / 2 for side in (left, right))
+    mean_rank = (left.shape[-1] + 1) / 2
+    x = rankdata(left, axis=-1) - mean_rank
+    y = rankdata(right, axis=-1) - mean_rank
     with np.errstate(invalid="ignore"):
         rho: Doubles = (x * y).sum(-1) / np.sqrt((x * x).sum(-1) * (y * y).sum(-1))
     return rho
 
 
 def compare(human: Doubles, own: Doubles, other: Doubles) -> Comparison:
-    difference = _plain(spearman(human, own) - spearman(human, other))
+    difference = _float_or_none(spearman(human, own) - spearman(human, other))
     if difference is None:
-        return Comparison(_plain(spearman(human, other)), None, None)
+        return Comparison(_float_or_none(spearman(human, other)), None, None)
     random, differences = np.random.default_rng(0), []
     for part in blocks(RESAMPLES, max(1, 2**20 // len(human))):
         drawn = random.integers(len(human), size=(part.stop - part.start, len(human)))
@@ -123,8 +127,8 @@ def compare(human: Doubles, own: Doubles, other: Doubles) -> Comparison:
             spearman(human[drawn], own[drawn]) - spearman(human[drawn], other[drawn])
         )
     low, high = np.nanpercentile(np.concatenate(differences), [2.5, 97.5])
-    return Comparison(_plain(spearman(human, other)), difference, (float(low), float(high)))
+    return Comparison(_float_or_none(spearman(human, other)), difference, (float(low), float(high)))
 
 
-def _plain(value: Doubles) -> float | None:
+def _float_or_none(value: Doubles) -> float | None:
     return None if np.isnan(value) else float(value)

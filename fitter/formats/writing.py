@@ -97,7 +97,8 @@ def make_writable(vectors: Vectors, path: Path, *, skip: bool = False) -> Vector
         )
     words = keep_rows(words, vectors.matrix, np.delete(np.arange(len(words)), lost))
     note = f"left out {which}, which {path} cannot hold"
-    return Vectors(words, vectors.matrix[: len(words)], (*vectors.notes, note))
+    kept = Vectors(words, vectors.matrix[: len(words)], (*vectors.notes, note))
+    return kept.with_pattern(vectors.keys.pattern)
 
 
 def save_vectors(

@@ -8,7 +8,6 @@ import numpy as np
 from attrs import evolve
 from numpy.typing import NDArray
 
-from fitter.frequencies import zipf_frequencies
 from fitter.induction.affixes import cut_words
 from fitter.induction.draft import Draft, DraftedParadigm, DraftedPrefix
 from fitter.induction.examples import Examples
@@ -22,7 +21,6 @@ from morphdsl.errors import MorphError
 from morphdsl.files.frequency import frequency_bands, load_word_list
 from morphdsl.keys import Keys
 from morphdsl.language.checker import language_code, parse_rules
-from morphdsl.matching.keys import key_pattern_hint
 from morphdsl.matching.vocabulary import Vocabulary
 from morphdsl.workbench.check import check_rules
 
@@ -36,7 +34,8 @@ def induce(
     """Draft rules. The language only names the file's, and makes common words the examples."""
     language = language_code(language)
     progress("Finding endings", None)
-    vocabulary = Vocabulary(Keys.of(vectors.words, key_pattern))
+    vectors = vectors.with_pattern(key_pattern)
+    vocabulary = Vocabulary(vectors.keys)
     rows = vocabulary.rows[lengths_of(vectors.matrix)[vocabulary.rows] > 0]
     if len(rows) < 2 * FEWEST_PAIRS:
         raise _nothing_found(vectors, len(rows), language)
@@ -59,13 +58,13 @@ def induce(
 
     progress("Checking the draft", None)
     draft = Draft(language, len(rows), search.bar, paradigms, prefixes)
-    draft = _checked(draft, vectors.words, key_pattern, drop=True)
+    draft = _checked(draft, vectors.keys, drop=True)
     draft = _checked(draft, load_word_list(language).words if listed else None, drop=False)
-    return _counted(draft, vectors.words, key_pattern)
+    return _counted(draft, vectors.keys)
 
 
 def _nothing_found(vectors: Vectors, words: int, language: str) -> MorphError:
-    hint = key_pattern_hint(vectors.words, language) or (
+    hint = vectors.keys.pattern_hint(language) or (
         "It takes vectors of inflected words, not of lemmas; or start by hand with `morphdsl new`."
     )
     return MorphError(
@@ -77,7 +76,7 @@ def _nothing_found(vectors: Vectors, words: int, language: str) -> MorphError:
 def _commonness(vocabulary: Vocabulary, language: str, listed: bool) -> NDArray[np.float64]:
     """By wordfreq or else by Zipf's law, since most spaces put common words first."""
     by_row: NDArray[np.float64] = -np.log10(np.arange(1.0, len(vocabulary) + 1))
-    return zipf_frequencies(vocabulary.words, language) + by_row / 1000 if listed else by_row
+    return Keys(vocabulary.words).zipf(language) + by_row / 1000 if listed else by_row
 
 
 def _drafted(paradigms: Iterable[Paradigm], examples: Examples) -> Iterator[DraftedParadigm]:
@@ -93,9 +92,7 @@ def _drafted(paradigms: Iterable[Paradigm], examples: Examples) -> Iterator[Draf
         )
 
 
-def _checked(
-    draft: Draft, keys: Sequence[str] | None, key_pattern: str | None = None, *, drop: bool
-) -> Draft:
+def _checked(draft: Draft, keys: Sequence[str] | None, *, drop: bool) -> Draft:
     """Allow each warning under its paradigm, which has earned its place in the vectors.
 
     With `drop`, those whose endings are in another script are left out: they are of loan words.
@@ -103,7 +100,7 @@ def _checked(
     rules = parse_rules(draft.text)
     starts = [rule.span.start for rule in rules.rules]
     kept = dict(enumerate(draft.paradigms))
-    for found in check_rules(rules, keys, key_pattern=key_pattern).diagnostics:
+    for found in check_rules(rules, keys).diagnostics:
         at = bisect(starts, found.span.start) - 1
         foreign = found.code == "foreign-letter" and found.span.start < rules.rules[at].span.end
         if found.code is None or (drop and foreign):
@@ -113,9 +110,9 @@ def _checked(
     return evolve(draft, paradigms=list(kept.values()))
 
 
-def _counted(draft: Draft, keys: Sequence[str], key_pattern: str | None) -> Draft:
+def _counted(draft: Draft, keys: Sequence[str]) -> Draft:
     """With the counts that `morphdsl compile` gives."""
-    made = compile_rules(parse_rules(draft.text), keys, key_pattern=key_pattern).attract
+    made = compile_rules(parse_rules(draft.text), keys).attract
     counts = np.bincount(made.rule, minlength=len(draft.paradigms)).tolist()
     counted = [evolve(p, pairs=count) for p, count in zip(draft.paradigms, counts, strict=True)]
     return evolve(draft, paradigms=counted)

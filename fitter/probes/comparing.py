@@ -11,7 +11,6 @@ from fitter.probes.training import Report, reproducible
 from fitter.progress import Progress
 from fitter.vectors import Vectors
 from morphdsl.errors import MorphError
-from morphdsl.matching.keys import split_keys
 
 Scores = Mapping[str, float | None]  # None if the test data have nothing to score
 # Named spaces. A generator of pairs lets each be freed before the next is read.
@@ -57,17 +56,23 @@ class Result:
         return [value for run in self.runs if (value := run[name]) is not None]
 
 
-def named(spaces: Spaces, key_pattern: str | None) -> Iterator[tuple[str, Vectors]]:
-    """With a pattern, each space is keyed by its bare words; a word's first key wins."""
-    for name, vectors in spaces.items() if isinstance(spaces, Mapping) else spaces:
-        if key_pattern:
-            rows: dict[str, int] = {}
-            for row, word in enumerate(split_keys(vectors.words, key_pattern)[0]):
-                rows.setdefault(word, row)
-            rows.pop("", None)
-            vectors = Vectors(list(rows), vectors.matrix[list(rows.values())])
+def untagged_spaces(spaces: Spaces) -> Iterator[tuple[str, Vectors]]:
+    """Each space with its name, keyed by its words without their tags."""
+    named = spaces.items() if isinstance(spaces, Mapping) else spaces
+    for name, vectors in named:
+        if vectors.keys.pattern:
+            vectors = _keyed_by_words(vectors)
         yield name, vectors
         del vectors
+
+
+def _keyed_by_words(vectors: Vectors) -> Vectors:
+    """A word that has several keys keeps the vector of the first."""
+    rows: dict[str, int] = {}
+    for row, word in enumerate(vectors.keys.words):
+        if word:
+            rows.setdefault(word, row)
+    return Vectors(list(rows), vectors.matrix[list(rows.values())])
 
 
 def over_seeds(

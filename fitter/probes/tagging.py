@@ -8,7 +8,7 @@ from attrs import frozen
 from torch import Tensor
 from torch.nn import functional
 
-from fitter.probes.comparing import Result, Scores, Spaces, coverage_of, named, over_seeds
+from fitter.probes.comparing import Result, Scores, Spaces, coverage_of, over_seeds, untagged_spaces
 from fitter.probes.embedding import Embedding, numbered
 from fitter.probes.tagger import Tagger, Tagset
 from fitter.probes.training import Report, Schedule, like_lengths, padded, train
@@ -32,7 +32,6 @@ def probe_tagging(
     hold_out: float = 0.0,
     rules: RuleSet | None = None,
     seeds: int = 3,
-    key_pattern: str | None = None,
     schedule: Schedule = SCHEDULE,
     progress: Progress = silent,
 ) -> list[Result]:
@@ -46,7 +45,7 @@ def probe_tagging(
     forms = sorted({token.form for token in tokens})
     tested = [token.form for token in _tokens(treebank.test) if is_word(token.form)]
     inputs = []
-    for name, vectors in named(spaces, key_pattern):
+    for name, vectors in untagged_spaces(spaces):
         gaps = find_gaps(vectors, forms, hold_out)
         coverage = coverage_of(name, tested, gaps.unknown)
         groups = {"": set(forms), "unknown_": set(gaps.unknown), "held_out_": set(gaps.held_out)}

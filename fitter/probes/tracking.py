@@ -8,8 +8,7 @@ from attrs import frozen
 from torch import Tensor
 from torch.nn import functional
 
-from fitter.evaluation.lookup import find_rows
-from fitter.probes.comparing import Result, Scores, Spaces, coverage_of, named, over_seeds
+from fitter.probes.comparing import Result, Scores, Spaces, coverage_of, over_seeds, untagged_spaces
 from fitter.probes.dialogues import REQUEST, Dialogue, Dialogues, SlotValue, Turn, words_of
 from fitter.probes.embedding import Embedding, numbered
 from fitter.probes.tracker import Tracker
@@ -26,7 +25,6 @@ def probe_dst(
     dialogues: Dialogues,
     *,
     seeds: int = 3,
-    key_pattern: str | None = None,
     schedule: Schedule = SCHEDULE,
     progress: Progress = silent,
 ) -> list[Result]:
@@ -34,8 +32,8 @@ def probe_dst(
     words = _vocabulary(dialogues)
     tested = [word for turn in _turns(dialogues.test) for word in turn.words]
     inputs = []
-    for name, vectors in named(spaces, key_pattern):
-        rows = find_rows(vectors.words, words, exact_first=False)
+    for name, vectors in untagged_spaces(spaces):
+        rows = vectors.keys.find(words, exact_first=False)
         embedding = Embedding.of(words, vectors, rows)
         inputs.append((name, coverage_of(name, tested, embedding.unknown), embedding))
         del vectors

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 from attrs import evolve, frozen
 
-from fitter.evaluation.lookup import find_rows
 from fitter.probes.embedding import Embedding, checksum
 from fitter.probes.mimick import mimick
 from fitter.progress import Progress
@@ -33,12 +32,12 @@ def is_word(form: str) -> bool:
 
 def find_gaps(vectors: Vectors, forms: Sequence[str], hold_out: float) -> Gaps:
     """Words are held out by their lower-case spelling, so every space loses the same ones."""
-    before = Embedding.of(forms, vectors, find_rows(vectors.words, forms))
+    before = Embedding.of(forms, vectors, vectors.keys.find(forms))
     embedding = before
     if hold_out:
         kept = np.flatnonzero(np.array(list(map(checksum, vectors.words))) >= hold_out * 2**32)
         vectors = Vectors([vectors.words[row] for row in kept], vectors.matrix[kept])
-        embedding = Embedding.of(forms, vectors, find_rows(vectors.words, forms))
+        embedding = Embedding.of(forms, vectors, vectors.keys.find(forms))
     unknown = list(filter(is_word, embedding.unknown))
     return Gaps(vectors, embedding, unknown, sorted(set(unknown) - set(before.unknown)))
 

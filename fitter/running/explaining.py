@@ -41,7 +41,7 @@ def explain(word: str, options: RunOptions, progress: Progress = silent) -> Expl
     vectors = read_vectors(plan, options, progress)
     row = vectors.keys.find([word]).get(word)
     if row is None:
-        raise missing_word(vectors.words, word)
+        raise missing_word(vectors.keys, word)
     sources, _ = find_sources(vectors, plan, options, progress)
     preparation = prepare_fit(vectors, sources, plan, options, progress)
     pairs, reasons = _links_of(row, preparation)

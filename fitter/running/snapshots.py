@@ -77,10 +77,7 @@ def take_snapshot(vectors: Vectors, selection: Selection) -> Snapshot:
     rows, matrix = selection.examples, vectors.matrix
     found = nearest(vectors, matrix[rows], rows, _NEIGHBOURS)
     neighbours = {vectors.words[row]: near for row, near in zip(rows, found, strict=True)}
-    scores = [
-        evaluate(vectors, ratings, key_pattern=vectors.keys.pattern)
-        for ratings in selection.ratings
-    ]
+    scores = [evaluate(vectors, ratings) for ratings in selection.ratings]
     return Snapshot(
         observation=Observation(neighbours, scores),
         common=vectors.unit_rows(selection.common),

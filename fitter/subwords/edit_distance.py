@@ -8,28 +8,23 @@ from rapidfuzz.distance import Levenshtein
 
 from fitter.parallel import blocks, usable_cores
 from fitter.vectors import Floats, Vectors
-from morphdsl.matching.keys import split_keys
+from morphdsl.keys import Keys
 
 _DISTANCES_AT_ONCE = 2**24
 
 
-def nearest_spellings(
-    vectors: Vectors, words: Sequence[str], key_pattern: str | None = None
-) -> Floats:
+def nearest_spellings(vectors: Vectors, words: Sequence[str]) -> Floats:
     """Of equally near keys the earliest wins. A word unlike every key gets a zero row."""
-    keys = vectors.words
-    if key_pattern:
-        keys = split_keys(keys, key_pattern)[0]
-        inner = split_keys(words, key_pattern)[0]
-        words = [word or bare for word, bare in zip(inner, words, strict=True)]
-    unspelled = np.flatnonzero([not key for key in keys])
+    known = vectors.keys.words
+    words = Keys(words, vectors.keys.pattern).words_or_texts
+    wordless_rows = np.flatnonzero([not word for word in known])
     guesses = np.zeros((len(words), vectors.dimensions), np.float32)
-    for part in blocks(len(words), max(1, _DISTANCES_AT_ONCE // len(keys))):
+    for part in blocks(len(words), max(1, _DISTANCES_AT_ONCE // len(known))):
         distances = process.cdist(
-            words[part], keys, scorer=Levenshtein.distance, dtype=np.int32, workers=usable_cores()
+            words[part], known, scorer=Levenshtein.distance, dtype=np.int32, workers=usable_cores()
         )
-        distances[:, unspelled] = np.iinfo(np.int32).max
+        distances[:, wordless_rows] = np.iinfo(np.int32).max
         for at, row in enumerate(distances.argmin(axis=1).tolist(), part.start):
-            if Levenshtein.similarity(words[at], keys[row]):
+            if Levenshtein.similarity(words[at], known[row]):
                 guesses[at] = vectors.matrix[row]
     return guesses

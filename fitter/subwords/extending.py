@@ -17,9 +17,9 @@ from fitter.vectors import Vectors, copy_rows
 from morphdsl.arrays import Mask
 from morphdsl.constraints.compiler import compile_rules
 from morphdsl.errors import MorphError
+from morphdsl.keys import Keys
 from morphdsl.language.checker import load_rules
 from morphdsl.language.model import RuleSet
-from morphdsl.matching.keys import split_keys
 
 
 @frozen
@@ -46,25 +46,21 @@ def extend(
     """Add a vector for each word that is not a key yet. Without `model`, one is trained."""
     if isinstance(rules, str | Path):
         rules = load_rules(rules)
+    vectors = vectors.with_pattern(key_pattern)
     if model is not None:
         model.check_dimensions(vectors)
-    key_pattern = pattern_for(model, key_pattern)
-    new = missing_keys(vectors, [words] if isinstance(words, str) else words, key_pattern)
+        vectors = with_model_pattern(vectors, model)
+    new = missing_keys(vectors.keys, [words] if isinstance(words, str) else words)
     if not new:
         return Extension(vectors)
     model = model or train_subwords(
-        vectors,
-        preset=preset,
-        key_pattern=key_pattern,
-        only_for=new,
-        seed=seed,
-        threads=threads,
-        progress=progress,
+        vectors, preset=preset, only_for=new, seed=seed, threads=threads, progress=progress
     )
     progress("Making vectors", None)
     directions, evident = model.directions(new, threads)
-    known, keys = len(vectors), vectors.words + new
-    constraints = compile_rules(rules, keys, key_pattern=key_pattern) if rules else None
+    known = len(vectors)
+    keys = Keys(vectors.words + new, vectors.keys.pattern)
+    constraints = compile_rules(rules, keys) if rules else None
     with_forms = 0
     if constraints is not None:
         pull, counts = pull_of_forms(constraints, vectors.matrix, model.placement.centre)
@@ -81,34 +77,42 @@ def extend(
     turned = part_opposites(constraints, matrix, known) if constraints is not None else 0
     found: Mask = np.asarray(rows.any(axis=1))
     added = keep_rows(new, rows, np.flatnonzero(found))
-    extended = Vectors(vectors.words + added, matrix[: known + len(added)])
+    extended = Vectors(vectors.words + added, matrix[: known + len(added)]).with_pattern(
+        keys.pattern
+    )
     return Extension(extended, list(compress(new, ~found)), len(added), with_forms, turned)
 
 
-def missing_keys(vectors: Vectors, words: Sequence[str], key_pattern: str | None) -> list[str]:
+def missing_keys(keys: Keys, words: Sequence[str]) -> list[str]:
     """The distinct keys of these words that the space lacks, in order."""
-    known = set(words).intersection(vectors.words)
-    new = [word for word in dict.fromkeys(words) if word not in known]
-    if not key_pattern:
-        return new
-    bare = {key for key, word in zip(new, split_keys(new, key_pattern)[0], strict=True) if not word}
-    bare.discard("")
-    if bare and "{tag}" in key_pattern:
+    wanted, untagged = [], []
+    for word in _absent(words, keys):
+        key = keys.key_for(word)
+        if key is None:
+            untagged.append(word)
+        else:
+            wanted.append(key)
+    if untagged:
         raise MorphError(
-            f"the listed word `{min(bare)[:60]}` has no tag; list whole keys, shaped {key_pattern}"
+            f"the listed word `{min(untagged)[:60]}` has no tag; "
+            f"list whole keys, shaped {keys.pattern}"
         )
-    keys = [key_pattern.replace("{word}", word) if word in bare else word for word in new]
-    return missing_keys(vectors, keys, None)
+    return _absent(wanted, keys) if keys.pattern else wanted
 
 
-def pattern_for(model: SubwordModel | None, key_pattern: str | None) -> str | None:
-    """A model carries the key pattern that it was trained with."""
-    if model is None:
-        return key_pattern
-    own = model.splitter.key_pattern
-    if key_pattern and key_pattern != own:
+def _absent(texts: Sequence[str], keys: Keys) -> list[str]:
+    # One pass over the keys is quicker than indexing them all for a few words.
+    present = set(texts).intersection(keys)
+    return [text for text in dict.fromkeys(texts) if text not in present]
+
+
+def with_model_pattern(vectors: Vectors, model: SubwordModel) -> Vectors:
+    """The space with the key pattern that the model was trained with. Another is refused."""
+    given, trained = vectors.keys.pattern, model.splitter.key_pattern
+    if given and given != trained:
+        described = f"`{trained}`" if trained else "none"
         raise MorphError(
-            f"the key pattern is `{key_pattern}`, but the subword model was trained with "
-            f"{f'`{own}`' if own else 'none'}; train it again with this one"
+            f"the key pattern is `{given}`, but the subword model was trained with "
+            f"{described}; train it again with this one"
         )
-    return own
+    return vectors.with_pattern(trained)

@@ -1,16 +1,15 @@
 """`fitter extend` as one call, from files to files."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from attrs import field, frozen
 
 from fitter.formats.archives import file_on_disk
-from fitter.formats.reading import load_vectors
 from fitter.formats.writing import check_target, make_writable, marked_name, save_vectors
 from fitter.progress import Progress, silent
-from fitter.subwords.extending import Extension, extend, missing_keys, pattern_for
+from fitter.subwords.extending import Extension, extend, missing_keys, with_model_pattern
 from fitter.subwords.storage import load_subwords, save_subwords
 from fitter.subwords.training import train_subwords
 from fitter.vectors import Vectors
@@ -18,7 +17,6 @@ from morphdsl.errors import MorphError
 from morphdsl.files.lists import WordList, read_words
 from morphdsl.files.output import check_output
 from morphdsl.language.checker import load_rules
-from morphdsl.matching.keys import key_pattern_hint
 
 
 @frozen(kw_only=True)
@@ -35,9 +33,6 @@ class ExtendJob:
     max_size: int | None = None  # in MB
     seed: int = 0
     threads: int | None = None
-    key_pattern: str | None = None
-    limit: int | None = None
-    format: Literal["auto", "gensim"] = "auto"
     skip_unwritable: bool = False
     force: bool = False
 
@@ -57,20 +52,21 @@ class ExtendResult:
     notes: list[str]
 
 
-def run_extend(job: ExtendJob, progress: Progress = silent) -> ExtendResult:
+def run_extend(
+    job: ExtendJob, read: Callable[[Path, Progress], Vectors], progress: Progress = silent
+) -> ExtendResult:
+    """Do the job. The vectors are read last, so that any other bad input is refused early."""
     output = (job.output or marked_name(job.path, "extended")) if job.words else None
     _check_outputs(job, output)
     word_list = read_words(job.words) if job.words else WordList("", [])
     listed = word_list.words
     rules = load_rules(job.rules) if job.rules else None
     model = load_subwords(job.model) if job.model else None
-    key_pattern = pattern_for(model, job.key_pattern)
-    vectors = load_vectors(
-        job.path, limit=job.limit, format=job.format, threads=job.threads, progress=progress
-    )
+    vectors = read(job.path, progress)
     if model is not None:
+        vectors = with_model_pattern(vectors, model)
         model.check_against(vectors)
-    wanted = missing_keys(vectors, listed, key_pattern)
+    wanted = missing_keys(vectors.keys, listed)
     # Refuse keys that cannot be written before training; the new ones need no numbers for that.
     new = Vectors(wanted, np.empty((len(wanted), 0), np.float32))
     if output:
@@ -80,7 +76,6 @@ def run_extend(job: ExtendJob, progress: Progress = silent) -> ExtendResult:
         model = train_subwords(
             vectors,
             preset=job.preset,
-            key_pattern=key_pattern,
             max_bytes=job.max_size * 10**6 if job.max_size else None,
             only_for=None if job.save_model else new.words,
             seed=job.seed,
@@ -95,11 +90,6 @@ def run_extend(job: ExtendJob, progress: Progress = silent) -> ExtendResult:
             vectors, new.words, rules=rules, model=model, threads=job.threads, progress=progress
         )
         save_vectors(extension.vectors, output, threads=job.threads, progress=progress)
-    hint = "" if key_pattern else key_pattern_hint(vectors.words)
-    cut = word_list.phrase_line and (
-        f"of line {word_list.phrase_line} in {job.words}, and others like it, "
-        "only the first word was used"
-    )
     return ExtendResult(
         words=len(vectors),
         dimensions=vectors.dimensions,
@@ -111,8 +101,21 @@ def run_extend(job: ExtendJob, progress: Progress = silent) -> ExtendResult:
         output=output,
         model=job.save_model,
         model_bytes=job.save_model.stat().st_size if job.save_model else None,
-        notes=[*vectors.notes, *new.notes, *filter(None, [hint, cut or ""])],
+        notes=[*vectors.notes, *new.notes, *_input_notes(job, vectors, word_list)],
     )
+
+
+def _input_notes(job: ExtendJob, vectors: Vectors, word_list: WordList) -> list[str]:
+    notes = []
+    hint = "" if vectors.keys.pattern else vectors.keys.pattern_hint()
+    if hint:
+        notes.append(hint)
+    if word_list.phrase_line:
+        notes.append(
+            f"of line {word_list.phrase_line} in {job.words}, and others like it, "
+            "only the first word was used"
+        )
+    return notes
 
 
 def _check_outputs(job: ExtendJob, output: Path | None) -> None:

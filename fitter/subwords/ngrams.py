@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from fitter.jit import kernel
 from fitter.parallel import blocks
 from morphdsl.arrays import Hashes, Indices, Mask
-from morphdsl.matching.keys import split_keys
+from morphdsl.keys import Keys
 from morphdsl.matching.strings import code_points
 
 LONGEST_READ = 200  # characters of a word; the rest is ignored
@@ -78,10 +78,9 @@ class Splitter:
 
     def _spelled(self, keys: Sequence[str]) -> tuple[Indices, Indices, Indices]:
         """Code points with a sign at each edge of a word; where each word ends; and its kind."""
-        words, tags = keys, [""] * len(keys)
-        if self.key_pattern:
-            inner, tags = split_keys(keys, self.key_pattern)
-            words = [word or key for word, key in zip(inner, keys, strict=True)]
+        parsed = Keys(keys, self.key_pattern)
+        words = parsed.words_or_texts
+        tags = parsed.tags or [""] * len(keys)
         kinds = np.zeros(len(keys), np.int64)
         if self.folded:
             shapes = list(zip(map(str.islower, words), map(str.isupper, words), tags, strict=True))

@@ -17,7 +17,7 @@ from fitter.subwords.storage import fixed_bytes
 from fitter.vectors import Floats, Vectors, inverse, row_lengths
 from morphdsl.arrays import Indices, among
 from morphdsl.errors import MorphError
-from morphdsl.matching.keys import key_pattern_hint, split_keys
+from morphdsl.keys import Keys
 
 _STEP = 0.9
 _DECAY = 0.65
@@ -41,11 +41,12 @@ def train_subwords(
     With `only_for`, it keeps just the n-grams of those keys, which saves time and memory.
     """
     recipe, dimensions = recipe_of(preset), vectors.dimensions
-    splitter = Splitter(recipe.shortest, recipe.longest, not recipe.plain, key_pattern)
+    keys = vectors.with_pattern(key_pattern).keys
+    splitter = Splitter(recipe.shortest, recipe.longest, not recipe.plain, keys.pattern)
     room = _room_for_rows(max_bytes, splitter, dimensions)
     progress("Finding n-grams", None)
     lengths = row_lengths(vectors.matrix, np.arange(len(vectors)), threads)
-    order = np.random.default_rng(seed).permutation(_teachers(vectors, lengths, key_pattern))
+    order = np.random.default_rng(seed).permutation(_training_rows(keys, lengths))
     length = float(np.median(lengths[order]))
     bags = splitter.bags([vectors.words[row] for row in order.tolist()])
     sharing = share_rows(bags, 2 * dimensions, room)
@@ -91,14 +92,13 @@ def _room_for_rows(max_bytes: int | None, splitter: Splitter, dimensions: int) -
     return max_bytes - fixed
 
 
-def _teachers(vectors: Vectors, lengths: Floats, key_pattern: str | None) -> Indices:
-    """The rows that have both a spelling and a direction."""
-    words = split_keys(vectors.words, key_pattern)[0] if key_pattern else vectors.words
-    spelled = np.fromiter(map(bool, words), bool, len(words))
-    if key_pattern and not spelled.any():
-        hint = key_pattern_hint(vectors.words) or "Leave the pattern out."
-        raise MorphError(f"no key has the shape `{key_pattern}`. {hint}")
-    rows = np.flatnonzero(spelled & (lengths > 0) & np.isfinite(lengths))
+def _training_rows(keys: Keys, lengths: Floats) -> Indices:
+    """The rows that have both a word and a vector other than zero."""
+    has_word = np.fromiter(map(bool, keys.words), bool, len(keys))
+    if keys.pattern and not has_word.any():
+        hint = keys.pattern_hint() or "Leave the pattern out."
+        raise MorphError(f"no key has the shape `{keys.pattern}`. {hint}")
+    rows = np.flatnonzero(has_word & (lengths > 0) & np.isfinite(lengths))
     if not len(rows):
         raise MorphError("no word has a vector other than zero, so there is nothing to learn from")
     return rows

@@ -1,3 +1,6 @@
+import pickle
+import subprocess
+import sys
 from unicodedata import normalize
 
 import pytest
@@ -12,6 +15,7 @@ from morphdsl.keys import Keys
         ("ışık", "Işık", "ışık"),
         ("iyi", "İyi", "iyi"),
         ("İyi", "iyi", "İyi"),
+        ("İyi".lower(), "İyi", "İyi".lower()),
         ("Straße", "STRASSE", "Straße"),
         ("οδός", "ΟΔΌΣ", "οδός"),
         ("Haus haus", "haus", "haus"),
@@ -28,6 +32,14 @@ def test_a_typed_word_finds_its_key(keys, typed, found):
 
 def test_a_text_that_says_nothing_of_case_finds_the_earliest_key():
     assert Keys(["Haus", "haus"]).find(["haus"], exact_first=False) == {"haus": 0}
+
+
+def test_pickled_keys_are_found_in_another_process():
+    keys = Keys(["Haus"])
+    keys.find(["haus"])
+    program = "import pickle, sys; print(pickle.load(sys.stdin.buffer).find(['haus']))"
+    printed = subprocess.check_output([sys.executable, "-c", program], input=pickle.dumps(keys))
+    assert printed.strip() == b"{'haus': 0}"
 
 
 def test_a_tagged_key_is_found_by_its_word_or_whole():

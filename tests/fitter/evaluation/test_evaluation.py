@@ -4,6 +4,7 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from fitter import Vectors, datasets, evaluate, neighbours, save_vectors
 from fitter.evaluation.ratings import Ratings, load_ratings
 from fitter.vectors import unit
 from morphdsl import MorphError
+from morphdsl.keys import Keys
 
 
 @pytest.mark.parametrize(
@@ -53,7 +55,7 @@ def test_rho_coverage_interval_and_bands(random_space):
 
 
 def test_case_is_trusted_only_in_a_file_that_has_it():
-    keys = ["Haus", "haus", "Baum"]
+    keys = Keys(["Haus", "haus", "Baum"])
     assert Ratings("r", [("haus", "baum", 1)]).rows_in(keys) == {"haus": 0, "baum": 2}
     assert Ratings("r", [("haus", "BAUM", 1)]).rows_in(keys) == {"haus": 1, "BAUM": 2}
 
@@ -80,6 +82,38 @@ def test_the_commands(cli, write, random_space, monkeypatch):
     assert "3 of 3" in cli("fitter eval v.vec simlex-en").stdout
     assert "did you mean `simlex-en`" in cli("fitter eval v.vec simlx-en", 1).stderr
     assert len(cli("fitter neighbours v.vec walk -n 4 --against v.vec").stdout.splitlines()) == 5
+
+
+def test_eval_and_neighbours_find_turkish_capitals(cli, write, random_space):
+    save_vectors(random_space("ışık iyi gece"), "v.vec")
+    write("r.txt", "IŞIK gece 1\nİyi gece 2\nIşık iyi 3\nişik gece 4\n")
+    assert "3 of 4" in cli("fitter eval v.vec r.txt").stdout
+    found = json.loads(cli("fitter neighbours v.vec IŞIK ışık --json").stdout)["neighbours"]
+    assert found["IŞIK"] == found["ışık"]
+
+
+def pairs_by_band(done):
+    last_set = json.loads(done.stdout)["results"][-1]
+    return [band["pairs"] for band in last_set["bands"]]
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "other"),
+    [("tr", "İyi", "bir"), ("fr", normalize("NFD", "été"), "le"), ("he", "שָׁלוֹם", "של")],
+)
+def test_bands_know_a_common_word_in_any_spelling(cli, write, random_space, language, word, other):
+    save_vectors(random_space([word, other]), "v.vec")
+    write("r.txt", f"{word} {other} 1\n")
+    done = cli(f"fitter eval v.vec r.txt --bands --language {language} --json")
+    assert pairs_by_band(done) == [0, 0, 1]
+
+
+def test_bands_of_a_widened_set_go_by_the_words_in_tagged_keys(cli, write, random_space):
+    save_vectors(random_space("en_walk en_walks en_run"), "v.vec")
+    write("r.txt", "walk run 5\n")
+    write("r.morph", "language en\nattract s: ~ -> ~s")
+    done = cli("fitter eval v.vec r.txt --morph r.morph --bands --key-pattern en_{word} --json")
+    assert pairs_by_band(done) == [0, 0, 2]
 
 
 def test_a_download_is_checked_by_hash(write, monkeypatch):

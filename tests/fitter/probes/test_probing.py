@@ -1,5 +1,7 @@
 import json
 import sys
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
@@ -33,6 +35,28 @@ def test_tagging_prints_only_the_tables_that_apply(with_torch):
     assert "space.vec, mimick" in done.stdout
     assert "held-out" not in done.stdout
     assert "a tenth of it" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "dst --train train.json --test test.json",
+        "tagging --train train.conllu --test test.conllu --unknown random",
+    ],
+)
+def test_spaces_are_read_as_by_every_other_command(with_torch, cli, task):
+    rows = Path("space.vec").read_text().splitlines()[1:]
+    with ZipFile("spaces.zip", "w") as archive:
+        archive.writestr("tagged.txt", "".join(f"en_{row}\n" for row in [*rows, rows[0]]))
+        archive.writestr("other.txt", "word 1 2\n")
+    member, quickly = "spaces.zip/tagged.txt", "--seeds 1 --rounds 1 --json"
+    warning = cli(f"fitter words {member}").stderr
+    assert "thai" in warning
+    tagged = cli(f"fitter probe {task} {member} --key-pattern en_{{word}} {quickly}")
+    assert warning in tagged.stderr
+    plain = cli(f"fitter probe {task} space.vec {quickly}")
+    scores = [json.loads(done.stdout)["results"][0]["runs"] for done in (tagged, plain)]
+    assert scores[0] == scores[1]
 
 
 @pytest.mark.parametrize(

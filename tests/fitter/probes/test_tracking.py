@@ -33,7 +33,7 @@ def test_tagged_keys_give_the_same_scores(space, dialogues):
     tagged = Vectors([f"en_{word}" for word in space.words], space.matrix)
     short = {"seeds": 1, "schedule": QUICK.limited(2)}
     plain = probe_dst({"a": space}, dialogues, **short)
-    assert probe_dst({"a": tagged}, dialogues, key_pattern="en_{word}", **short) == plain
+    assert probe_dst({"a": tagged.with_pattern("en_{word}")}, dialogues, **short) == plain
     with pytest.raises(MorphError, match="no word of the test data"):
         probe_dst({"a": tagged}, dialogues, **short)
 

@@ -55,6 +55,17 @@ def test_keys_that_the_format_cannot_hold(cli, write):
     assert "Added 1 word from words.txt; 0 had" in cli(f"{line} --skip-unwritable").stdout
 
 
+def test_the_pattern_outlives_skipped_keys_and_is_saved_with_the_model(cli, write, random_space):
+    fitter.save_vectors(random_space(["en_walk", "en_walk on"]), "tagged.tsv")
+    write("words.txt", "walks\n")
+    line = "fitter extend tagged.tsv --words words.txt --skip-unwritable"
+    cli(f"{line} -o trained.bin --key-pattern en_{{word}} --save-model m")
+    cli(f"{line} -o loaded.bin --model m")
+    assert fitter.load_subwords("m").splitter.key_pattern == "en_{word}"
+    assert fitter.load_vectors("trained.bin").words[-1] == "en_walks"
+    assert Path("loaded.bin").read_bytes() == Path("trained.bin").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("line", "code", "message"),
     [

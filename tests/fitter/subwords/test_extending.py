@@ -89,5 +89,5 @@ def test_a_model_must_suit_the_vectors(random_space):
 
 def test_edit_distance_takes_the_earliest_nearest_key():
     space = fitter.Vectors.from_arrays(["</s>", "cat_N", "bat_N", "horse_N"], [[9], [1], [2], [3]])
-    guesses = nearest_spellings(space, ["hat", "horses_N", "at", "щщ"], "{word}_{tag}")
+    guesses = nearest_spellings(space.with_pattern("{word}_{tag}"), ["hat", "horses_N", "at", "щщ"])
     assert guesses.ravel().tolist() == [1, 3, 1, 0]
