@@ -57,11 +57,14 @@ def analogy_accuracy(vectors):
     zipf = vectors.keys.zipf("en")
     common = np.argsort(-zipf, kind="stable")[:ANALOGY_WORDS]
     units = vectors.unit_rows(common)
-    place = {vectors.words[row]: at for at, row in enumerate(common)}
+    position = {vectors.words[row]: at for at, row in enumerate(common)}
     accuracy = {}
     for kind, questions in analogy_questions().items():
-        known = [words for words in questions if all(word in place for word in words)]
-        rows = np.array([[place[word] for word in words] for words in known])
+        answerable = []
+        for words in questions:
+            if all(word in position for word in words):
+                answerable.append([position[word] for word in words])
+        rows = np.array(answerable)
         right = 0
         for batch in np.array_split(rows, len(rows) // 500 + 1):
             a, b, c, answer = batch.T

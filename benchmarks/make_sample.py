@@ -1,5 +1,6 @@
 """Cut the bundled sample from the reference spaces: whole paradigms, with their negated forms."""
 
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,10 @@ LARGEST_PARADIGM = 24
 SHOWN = {"en": ["expensive", "slow", "book"], "ru": ["книга", "правильный", "дорогой"]}
 
 
+def first_example(rule):
+    return next(example.words[0] for example in rule.examples if example.expected)
+
+
 def cut(language):
     vectors = fitter.load_vectors(space(f"{language}.bin"))
     rules = morphdsl.load_rules(f"{language}.morph")
@@ -23,31 +28,33 @@ def cut(language):
     def paradigm(row):
         return [row, *constraints.attract_partners(np.array([row])).right.tolist()]
 
-    def family(row):
+    def with_opposite(row):
+        """The word's paradigm, and that of its commonest opposite."""
         opposites = repel.right[repel.left == row]
-        return paradigm(row) + (
-            paradigm(opposites[zipf[opposites].argmax()]) if len(opposites) else []
-        )
+        if not len(opposites):
+            return paradigm(row)
+        return paradigm(row) + paradigm(opposites[zipf[opposites].argmax()])
 
-    first = [next(e.words[0] for e in rule.examples if e.expected) for rule in rules.rules]
-    named = [
-        vectors.index[word] for word in SHOWN[language] + first[:4] + first[-3:] if word in vectors
-    ]
-    near = fitter.neighbours(vectors, [vectors.words[row] for row in named], 4)
-    neighbours = [vectors.index[found.word] for words in near.values() for found in words]
-    negated = repel.left[
-        np.argsort(-np.minimum(zipf[repel.left], zipf[repel.right]), kind="stable")
-    ]
-    common = [
-        row for row in np.argsort(-zipf, kind="stable")[200:3000] if len(vectors.words[row]) > 3
-    ]
-    others = [row for pair in zip(negated, common, strict=False) for row in pair]
+    # The words that the docs and the rules' examples show come first, then their neighbours.
+    examples = [first_example(rule) for rule in rules.rules]
+    shown = SHOWN[language] + examples[:4] + examples[-3:]
+    named = [vectors.index[word] for word in shown if word in vectors]
+    neighbours = []
+    for nearest in fitter.neighbours(vectors, [vectors.words[row] for row in named], 4).values():
+        neighbours += [vectors.index[found.word] for found in nearest]
+
+    # Common negated words and other common words take turns to fill the rest.
+    rarer_of_pair = np.minimum(zipf[repel.left], zipf[repel.right])
+    negated = repel.left[np.argsort(-rarer_of_pair, kind="stable")]
+    commonest_first = np.argsort(-zipf, kind="stable")
+    common = [row for row in commonest_first[200:3000] if len(vectors.words[row]) > 3]
+    others = list(chain.from_iterable(zip(negated, common, strict=False)))
 
     kept, size = set(), 0
     for row in named + neighbours + others:
         if row in kept or (row not in named and len(paradigm(row)) > LARGEST_PARADIGM):
             continue
-        new = set(family(row)) - kept
+        new = set(with_opposite(row)) - kept
         size += sum(len(vectors.words[r].encode()) + 2 + 4 * vectors.dimensions for r in new)
         if size > BYTES_EACH:
             break

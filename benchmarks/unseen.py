@@ -42,16 +42,16 @@ def split(language, tuning, fitted=False):
     return subset(vectors, np.delete(np.arange(len(vectors)), held)), subset(vectors, held)
 
 
-def scored(guesses, held):
+def retrieval_score(guesses, held):
     """Top-1 among 2,000 (a tie, a NaN or no guess is a miss), and the mean cosine to the truth."""
-    hits, own = [], []
+    hits, true_cosines = [], []
     for first in range(0, len(held), HELD_OUT):
         rows = slice(first, first + HELD_OUT)
         cosines = unit(guesses[rows]) @ held.unit_rows(rows).T
-        own.append(cosines.diagonal().copy())
+        true_cosines.append(cosines.diagonal().copy())
         np.fill_diagonal(cosines, -np.inf)
-        hits.append(own[-1] > cosines.max(axis=1))
-    return f"{np.mean(hits):.3f} ({np.mean(own):.2f})"
+        hits.append(true_cosines[-1] > cosines.max(axis=1))
+    return f"{np.mean(hits):.3f} ({np.mean(true_cosines):.2f})"
 
 
 def extended(known, words, **options):
@@ -73,11 +73,13 @@ def held_out(options):
             extended(known, held.words, model=model),
             extended(known, held.words, model=model, rules=rules),
         ]
-        column = [scored(guess, held) for guess in guesses]
+        column = [retrieval_score(guess, held) for guess in guesses]
         known, held = split(language, options.tuning, fitted=True)
         model = train_subwords(known, only_for=held.words)
         for each in (None, rules):
-            column.append(scored(extended(known, held.words, model=model, rules=each), held))
+            column.append(
+                retrieval_score(extended(known, held.words, model=model, rules=each), held)
+            )
         columns.append(column)
     names = ["edit distance", "`--preset paper`", "default", "default with `--rules`"]
     names += ["default, on fitted vectors", "the same with `--rules`"]
@@ -115,11 +117,12 @@ def sizes(options):
         known, held = split(language, options.tuning)
         columns.append([])
         for cap in caps:
-            model = train_subwords(known, max_bytes=cap and cap * 10**6)
+            model = train_subwords(known, max_bytes=cap * 10**6 if cap else None)
             with tempfile.TemporaryDirectory() as folder:
-                save_subwords(model, path := Path(folder, "model"))
+                path = Path(folder, "model")
+                save_subwords(model, path)
                 size = path.stat().st_size / 1e6
-            columns[-1].append(f"{scored(model.embed(held.words), held)}, {size:.0f} MB")
+            columns[-1].append(f"{retrieval_score(model.embed(held.words), held)}, {size:.0f} MB")
     names = [cap or "none" for cap in caps]
     print_markdown(["`--max-size`", *options.languages], zip(names, *columns, strict=True))
 
@@ -129,7 +132,9 @@ def numpy_recipe(vectors, epochs):
     numbers, bags = {}, []
     for word in vectors.words:
         text = f"<{word}>"
-        ngrams = {text[at : at + n] for n in range(3, 7) for at in range(len(text) - n + 1)}
+        ngrams = set()
+        for length in range(3, 7):
+            ngrams.update(text[at : at + length] for at in range(len(text) - length + 1))
         bags.append(np.array([numbers.setdefault(ngram, len(numbers)) for ngram in ngrams]))
     table = np.zeros((len(numbers), vectors.dimensions), np.float32)
     random = np.random.default_rng(0)

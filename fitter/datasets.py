@@ -22,10 +22,14 @@ class Dataset:
     sha256: str
 
     def on_disk(self) -> Path | None:
-        if root := os.environ.get("MORPH_DATA"):
-            for local in (self.local, self.local.removesuffix(".xz")):
-                if (path := Path(root).expanduser() / local).is_file():
-                    return path
+        """The copy under $MORPH_DATA, packed or not, if there is one."""
+        root = os.environ.get("MORPH_DATA")
+        if not root:
+            return None
+        for local in (self.local, self.local.removesuffix(".xz")):
+            path = Path(root).expanduser() / local
+            if path.is_file():
+                return path
         return None
 
     def cached(self) -> Path:
@@ -50,14 +54,16 @@ class Dataset:
 @cache
 def known_datasets() -> dict[str, Dataset]:
     lines = files("fitter").joinpath("datasets.tsv").read_text(encoding="utf-8").splitlines()
-    return {dataset.name: dataset for dataset in (Dataset(*line.split("\t")) for line in lines)}
+    datasets = [Dataset(*line.split("\t")) for line in lines]
+    return {dataset.name: dataset for dataset in datasets}
 
 
 def find_dataset(name: str | Path) -> Path:
     """The file of that name, or the named dataset: under $MORPH_DATA, or else downloaded once."""
     if Path(name).exists():
         return Path(name)
-    if dataset := known_datasets().get(str(name).lower()):
+    dataset = known_datasets().get(str(name).lower())
+    if dataset:
         return dataset.on_disk() or dataset.download()
     hint = did_you_mean(str(name), known_datasets()) or "names look like simlex-ru or ud-de-test"
     raise MorphError(f"{name}: is neither a file nor a known dataset; {hint}")

@@ -118,7 +118,8 @@ def eval_(
 
 def _score_row(result: "Evaluation", indent: str) -> list[str]:
     cells = [indent + result.dataset, figure(result.rho)]
-    if other := result.against:
+    other = result.against
+    if other:
         cells += [
             figure(other.rho),
             "-" if other.difference is None else f"{other.difference:+.3f}",

@@ -1,6 +1,7 @@
 """`probe dst` and `probe tagging`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -180,25 +181,13 @@ def _print(
 ) -> None:
     first, seeds = results[0], len(results[0].runs)
     if as_json:
-        entries = [_entry(result, first) for result in results]
-        print_json({"seeds": seeds, "notes": notes, "results": entries})
+        documents = [_as_json(result, first) for result in results]
+        print_json({"seeds": seeds, "notes": notes, "results": documents})
         return
     for name, heading in scores.items():
-        rows = [
-            [
-                result.vectors + (f", {result.method}" if result.method else ""),
-                *_cells(result.score(name), ""),
-                *_cells(result.gain(name, first), "+"),
-            ]
-            for result in results
-        ]
-        columns = zip([heading, "mean", "95% interval", "gain", "95% interval"], *rows, strict=True)
-        filled = [column for column in columns if any(column[1:])]
-        if len(filled) > 1:
-            headings, *cells = zip(*filled, strict=True)
-            print_table(headings, cells)
-            say()
-    for name, coverage in {result.vectors: result.coverage for result in results}.items():
+        _print_score(results, name, heading)
+    coverages = {result.vectors: result.coverage for result in results}
+    for name, coverage in coverages.items():
         say(f"{name} has a vector for {coverage:.1%} of the test data's words.")
     say(
         f"Means of {seeds} seeds. A gain is over the first row, "
@@ -208,21 +197,42 @@ def _print(
     )
 
 
-def _cells(estimate: "Estimate | None", sign: str) -> list[str]:
+def _print_score(results: list["Result"], name: str, heading: str) -> None:
+    """Print one score's table without its empty columns, or nothing if no result has the score."""
+    headings = [heading, "mean", "95% interval", "gain", "95% interval"]
+    rows = []
+    for result in results:
+        label = f"{result.vectors}, {result.method}" if result.method else result.vectors
+        score = _cells(result.score(name), ".3f")
+        gain = _cells(result.gain(name, over=results[0]), "+.3f")
+        rows.append([label, *score, *gain])
+    is_filled = [any(column) for column in zip(*rows, strict=True)]
+    if any(is_filled[1:]):
+        shown = [list(compress(row, is_filled)) for row in rows]
+        print_table(list(compress(headings, is_filled)), shown)
+        say()
+
+
+def _cells(estimate: "Estimate | None", style: str) -> list[str]:
+    """The mean and its interval."""
     if estimate is None:
         return ["", ""]
-    mean, *ends = (f"{value:{sign}.3f}" for value in (estimate.mean, *(estimate.interval or ())))
-    return [mean, " to ".join(ends)]
+    mean = format(estimate.mean, style)
+    if estimate.interval is None:
+        return [mean, ""]
+    low, high = estimate.interval
+    return [mean, f"{low:{style}} to {high:{style}}"]
 
 
-def _entry(result: "Result", first: "Result") -> dict[str, object]:
-    scores = {name: result.score(name) for name in result.runs[0]}
-    return {
-        "vectors": result.vectors,
-        **({"method": result.method} if result.method else {}),
-        "coverage": result.coverage,
-        **{name: score and score.mean for name, score in scores.items()},
-        "intervals": {name: score and score.interval for name, score in scores.items()},
-        "gains": {name: result.gain(name, first) for name in scores},
-        "runs": result.runs,
-    }
+def _as_json(result: "Result", first: "Result") -> dict[str, object]:
+    document: dict[str, object] = {"vectors": result.vectors}
+    if result.method:
+        document["method"] = result.method
+    document["coverage"] = result.coverage
+    intervals, gains = {}, {}
+    for name in result.runs[0]:
+        score = result.score(name)
+        document[name] = score.mean if score else None
+        intervals[name] = score.interval if score else None
+        gains[name] = result.gain(name, over=first)
+    return document | {"intervals": intervals, "gains": gains, "runs": result.runs}

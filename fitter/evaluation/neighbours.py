@@ -54,7 +54,7 @@ def nearest(
         for cosines, own in zip(all_cosines, own_rows[part], strict=True):
             size = min(count + 1, len(cosines))
             best = np.argpartition(cosines, -size)[-size:]
-            best = best[np.lexsort((best, -cosines[best]))]
+            best = best[np.lexsort((best, -cosines[best]))]  # Of equals, the earlier row leads.
             rows = best[best != own][:count].tolist()
             found.append([Neighbour(vectors.words[row], float(cosines[row])) for row in rows])
     return found
@@ -66,7 +66,8 @@ def _cosines(matrix: Floats, queries: Floats) -> Floats:
     def fill(rows: slice) -> None:
         block, out = matrix[rows], cosines[:, rows]
         for part in blocks(len(block), _CACHED_ROWS):
-            out[:, part] = (block[part] @ queries.T).T * inverse(lengths_of(block[part]))
+            dot_products = (block[part] @ queries.T).T
+            out[:, part] = dot_products * inverse(lengths_of(block[part]))
 
     for_each(fill, row_blocks(matrix))
     return cosines

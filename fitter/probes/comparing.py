@@ -29,8 +29,8 @@ class Estimate:
         mean = float(np.mean(values))
         if len(values) < 2:
             return cls(mean, None)
-        spread = np.std(values, ddof=1) / np.sqrt(len(values))
-        margin = float(stats.t.ppf(0.975, len(values) - 1) * spread)
+        standard_error = np.std(values, ddof=1) / np.sqrt(len(values))
+        margin = float(stats.t.ppf(0.975, len(values) - 1) * standard_error)
         return cls(mean, (mean - margin, mean + margin))
 
 
@@ -46,14 +46,15 @@ class Result:
         return Estimate.of(values) if values else None
 
     def gain(self, name: str, over: "Result") -> Estimate | None:
-        """Seed by seed, since runs with one seed share their start and their batches."""
+        """The paired difference: runs with one seed share their first weights and their batches."""
         own, other = self._values(name), over._values(name)
         if self is over or not own or not other:
             return None
         return Estimate.of([a - b for a, b in zip(own, other, strict=True)])
 
     def _values(self, name: str) -> list[float]:
-        return [value for run in self.runs if (value := run[name]) is not None]
+        values = [run[name] for run in self.runs]
+        return [value for value in values if value is not None]
 
 
 def untagged_spaces(spaces: Spaces) -> Iterator[tuple[str, Vectors]]:

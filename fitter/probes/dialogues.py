@@ -8,7 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from fitter.datasets import find_dataset
-from fitter.probes.splits import find_split, set_aside
+from fitter.probes.splits import find_split, read_splits
 from morphdsl.errors import MorphError
 from morphdsl.files.text import read_text
 
@@ -54,18 +54,24 @@ def load_dialogues(
         ontology = ontology or find_split("woz", language, "ontology")
     train = train or find_split("woz", language, "train")
     test = test or find_split("woz", language, "test")
-    parts, notes = set_aside(_read_dialogues, train, dev, test, "dialogue")
-    # WOZ's ontologies lack "dontcare", which each language spells in its own way.
-    candidates = {label for dialogue in parts[0] for turn in dialogue for label in turn.labels}
+    (training, development, testing), notes = read_splits(
+        _read_dialogues, train, dev, test, "dialogue"
+    )
+    # WOZ's ontologies lack "dontcare", which each language spells in its own way,
+    # so the labels of the training data are candidates too.
+    candidates: set[SlotValue] = set()
+    for dialogue in training:
+        for turn in dialogue:
+            candidates |= turn.labels
     if ontology:
         candidates |= _read_ontology(find_dataset(ontology))
     if not candidates:
         raise MorphError(f"{train}: no turn has a `turn_label`, so there is nothing to learn")
-    return Dialogues(*parts, sorted(candidates), notes)
+    return Dialogues(training, development, testing, sorted(candidates), notes)
 
 
 def words_of(text: str) -> tuple[str, ...]:
-    """In lower case, without punctuation."""
+    """The words of a text, in lower case and without punctuation."""
     text = unicodedata.normalize("NFC", text).lower().replace("dontcare", "don't care")
     kept = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in text)
     return tuple("".join(kept).split())
@@ -93,8 +99,10 @@ def _read_ontology(path: Path) -> set[SlotValue]:
 
 def _read_dialogues(path: Path) -> list[Dialogue]:
     entries = _read_json(path)
+    if not isinstance(entries, list):
+        entries = [None]  # The loop refuses this, and shows the right shape.
     dialogues = []
-    for number, entry in enumerate(entries if isinstance(entries, list) else [None], 1):
+    for number, entry in enumerate(entries, 1):
         match entry:
             case {"dialogue": [_, *_] as turns}:
                 dialogues.append(_dialogue(turns, f"{path}: dialogue {number}"))
@@ -112,17 +120,26 @@ def _dialogue(entries: list[Any], place: str) -> Dialogue:
         here = f"{place}, turn {number}"
         if not isinstance(entry, dict) or not isinstance(entry.get("transcript"), str):
             raise MorphError(f"{here}: give the user's words as a string under `transcript`")
-        labels, acts = _pairs(entry.get("turn_label"), here, "turn_label"), []
-        if isinstance(offered := entry.get("system_acts", []), list):
-            acts = [act for act in offered if isinstance(act, str)]
-            offered = [act for act in offered if not isinstance(act, str)]
-        said = [*(turns[-1].goal.items() if turns else ()), *labels]
+        labels = _pairs(entry.get("turn_label"), here, "turn_label")
         if "belief_state" in entry:
             said = _informed(entry["belief_state"], here)
+        else:
+            earlier_goal = turns[-1].goal if turns else {}
+            said = [*earlier_goal.items(), *labels]
         goal = {slot: value for slot, value in said if slot != REQUEST}
-        words, offers = words_of(entry["transcript"]), _pairs(offered, here, "system_acts")
-        turns.append(Turn(words, tuple(acts), tuple(offers), frozenset(labels), goal))
+        asked, offered = _system_acts(entry.get("system_acts", []), here)
+        words = words_of(entry["transcript"])
+        turns.append(Turn(words, tuple(asked), tuple(offered), frozenset(labels), goal))
     return turns
+
+
+def _system_acts(acts: Any, place: str) -> tuple[list[str], list[SlotValue]]:
+    """The slots that the system asks about, which are strings, and the pairs that it offers."""
+    asked = []
+    if isinstance(acts, list):
+        asked = [act for act in acts if isinstance(act, str)]
+        acts = [act for act in acts if not isinstance(act, str)]
+    return asked, _pairs(acts, place, "system_acts")
 
 
 def _informed(state: Any, place: str) -> list[SlotValue]:

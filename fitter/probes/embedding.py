@@ -35,7 +35,7 @@ class Embedding:
         """Row 0 is padding. An unknown word's random vector is the same in every space."""
         matrix = self.matrix.copy()
         for at in np.flatnonzero(~matrix.any(axis=1)).tolist():
-            shape = re.sub(r"\d", "0", self.words[at])  # numbers of one shape share a vector
+            shape = re.sub(r"\d", "0", self.words[at])  # Numbers of one shape share a vector.
             random = np.random.default_rng([seed, checksum(shape)])
             matrix[at] = random.standard_normal(matrix.shape[1])
         return torch.from_numpy(np.pad(unit(matrix), ((1, 0), (0, 0))))
@@ -47,5 +47,5 @@ def numbered(words: Sequence[str]) -> dict[str, int]:
 
 
 def checksum(word: str) -> int:
-    """The same in every process, unlike `hash`."""
+    """A hash of the word in lower case. Unlike `hash`, it is the same in every process."""
     return zlib.crc32(to_bytes(word.lower()))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from fitter.probes.recurrent import BiLSTM
-from fitter.probes.training import Report, Schedule, like_lengths, reproducible, train
+from fitter.probes.training import Report, Schedule, batches_by_length, reproducible, train
 from fitter.vectors import Floats, Vectors
 
 SCHEDULE = Schedule(batch_size=128, learning_rate=6e-3, rounds=60, batches=100, patience=3)
@@ -15,8 +15,8 @@ SCHEDULE = Schedule(batch_size=128, learning_rate=6e-3, rounds=60, batches=100, 
 _LETTER_SIZE = 32
 _HIDDEN = 64
 _OUTPUT_HIDDEN = 256
-_LONGEST = 40  # letters; a longer key keeps its two ends
-_MOST_FOR_STOPPING = 2000
+_LONGEST = 40  # A key with more letters than this loses its middle.
+_LARGEST_DEV_SET = 2000
 
 
 class _Mimick(nn.Module):
@@ -24,24 +24,26 @@ class _Mimick(nn.Module):
         super().__init__()
         self.numbers = {letter: number for number, letter in enumerate(alphabet, 1)}
         self.letters = nn.Embedding(len(alphabet) + 1, _LETTER_SIZE, padding_idx=0)
-        self.reader = BiLSTM(_LETTER_SIZE, _HIDDEN)
+        self.lstm = BiLSTM(_LETTER_SIZE, _HIDDEN)
         self.output = nn.Sequential(
             nn.Linear(2 * _HIDDEN, _OUTPUT_HIDDEN), nn.Tanh(), nn.Linear(_OUTPUT_HIDDEN, dimensions)
         )
 
     def forward(self, words: Sequence[str]) -> Tensor:
-        half = _LONGEST // 2
-        words = [word[:half] + word[half:][-half:] or " " for word in words]
-        lengths, width = torch.tensor(list(map(len, words))), max(map(len, words))
-        spelled = [
-            [self.numbers.get(letter, 0) for letter in word] + [0] * (width - len(word))
-            for word in words
-        ]
-        rightwards, leftwards = self.reader(self.letters(torch.tensor(spelled)), lengths)
-        ends = torch.cat([rightwards[torch.arange(len(words)), lengths - 1], leftwards[:, 0]], 1)
-        # Scaled so that outputs near 1 make a unit vector.
+        spelled = [self._letter_numbers(word) for word in words]
+        lengths = torch.tensor(list(map(len, spelled)))
+        width = max(map(len, spelled))
+        padded = torch.tensor([numbers + [0] * (width - len(numbers)) for numbers in spelled])
+        forwards, backwards = self.lstm(self.letters(padded), lengths)
+        ends = torch.cat([forwards[torch.arange(len(words)), lengths - 1], backwards[:, 0]], 1)
+        # The outputs are scaled so that values near 1 make a unit vector.
         outputs: Tensor = self.output(ends)
         return outputs.div(outputs.shape[1] ** 0.5)
+
+    def _letter_numbers(self, word: str) -> list[int]:
+        if len(word) > _LONGEST:
+            word = word[: _LONGEST // 2] + word[-_LONGEST // 2 :]
+        return [self.numbers.get(letter, 0) for letter in word or " "]
 
 
 def mimick(
@@ -51,7 +53,7 @@ def mimick(
     keys = vectors.words
     with reproducible(0):
         order = torch.randperm(len(keys))
-        dev = order[: min(_MOST_FOR_STOPPING, len(keys) // 10 + 1)]
+        dev = order[: min(_LARGEST_DEV_SET, len(keys) // 10 + 1)]
         training = order[len(dev) :] if len(keys) > 1 else order
 
         def error(network: _Mimick, rows: Tensor) -> Tensor:
@@ -68,6 +70,6 @@ def mimick(
             report,
         )
         guesses = np.empty((len(words), vectors.dimensions), np.float32)
-        for batch in like_lengths(torch.tensor(list(map(len, words))), schedule.batch_size):
+        for batch in batches_by_length(torch.tensor(list(map(len, words))), schedule.batch_size):
             guesses[batch.numpy()] = best([words[at] for at in batch.tolist()]).numpy()
     return guesses

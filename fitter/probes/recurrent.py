@@ -5,16 +5,19 @@ from torch import Tensor, nn
 
 
 class BiLSTM(nn.Module):
-    """Two LSTMs that both meet the padding last: packed sequences are far slower on a CPU."""
+    """Two LSTMs, of which one reads each sequence reversed, with its padding still at the end.
+
+    PyTorch's own bidirectional LSTM needs packed sequences, which are far slower on a CPU.
+    """
 
     def __init__(self, inputs: int, hidden: int) -> None:
         super().__init__()
-        self.rightwards = nn.LSTM(inputs, hidden, batch_first=True)
-        self.leftwards = nn.LSTM(inputs, hidden, batch_first=True)
+        self.forwards = nn.LSTM(inputs, hidden, batch_first=True)
+        self.backwards = nn.LSTM(inputs, hidden, batch_first=True)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """The states of each direction, by sequence and position."""
         sequences = torch.arange(len(inputs))[:, None]
         mirrored = (lengths[:, None] - 1 - torch.arange(inputs.shape[1])) % inputs.shape[1]
-        leftwards = self.leftwards(inputs[sequences, mirrored])[0]
-        return self.rightwards(inputs)[0], leftwards[sequences, mirrored]
+        backwards = self.backwards(inputs[sequences, mirrored])[0]
+        return self.forwards(inputs)[0], backwards[sequences, mirrored]

@@ -11,9 +11,9 @@ from torch.nn import functional
 from fitter.probes.comparing import Result, Scores, Spaces, coverage_of, over_seeds, untagged_spaces
 from fitter.probes.embedding import Embedding, numbered
 from fitter.probes.tagger import Tagger, Tagset
-from fitter.probes.training import Report, Schedule, like_lengths, padded, train
+from fitter.probes.training import Report, Schedule, batches_by_length, padded, train
 from fitter.probes.treebanks import Sentence, Treebank
-from fitter.probes.unknown import METHODS, fill, find_gaps, is_word
+from fitter.probes.unknown import METHODS, guess_unknown, is_word, look_up_forms
 from fitter.progress import Progress, silent
 from morphdsl.errors import MorphError
 from morphdsl.files.gold import Token
@@ -39,22 +39,29 @@ def probe_tagging(
 
     `hold_out` is the share of each space's words to remove first. `rules` are for `extend`.
     """
-    if strange := set(methods) - set(METHODS):
-        raise MorphError(f"there is no method `{min(strange)}`; choose from {', '.join(METHODS)}")
+    for method in methods:
+        if method not in METHODS:
+            raise MorphError(f"there is no method `{method}`; choose from {', '.join(METHODS)}")
     tokens = _tokens(treebank.train + treebank.dev + treebank.test)
     forms = sorted({token.form for token in tokens})
     tested = [token.form for token in _tokens(treebank.test) if is_word(token.form)]
     inputs = []
     for name, vectors in untagged_spaces(spaces):
-        gaps = find_gaps(vectors, forms, hold_out)
-        coverage = coverage_of(name, tested, gaps.unknown)
-        groups = {"": set(forms), "unknown_": set(gaps.unknown), "held_out_": set(gaps.held_out)}
+        lookup = look_up_forms(vectors, forms, hold_out)
+        coverage = coverage_of(name, tested, lookup.unknown)
+        forms_by_prefix = {
+            "": set(forms),
+            "unknown_": set(lookup.unknown),
+            "held_out_": set(lookup.held_out),
+        }
         for method in dict.fromkeys(methods):
-            inputs.append((name, method, coverage, groups, fill(gaps, method, rules, progress)))
-        del vectors, gaps
-    results, tagset = [], Tagset.of(_tokens(treebank.train))
-    for name, method, coverage, groups, embedding in inputs:
-        run = partial(_run, treebank, tagset, embedding, groups, schedule)
+            embedding = guess_unknown(lookup, method, rules, progress)
+            inputs.append((name, method, coverage, forms_by_prefix, embedding))
+        del vectors, lookup
+    tagset = Tagset.of(_tokens(treebank.train))
+    results = []
+    for name, method, coverage, forms_by_prefix, embedding in inputs:
+        run = partial(_run, treebank, tagset, embedding, forms_by_prefix, schedule)
         runs = over_seeds(run, seeds, f"{name}, {method}", progress)
         results.append(Result(name, method, coverage, runs))
     return results
@@ -62,7 +69,7 @@ def probe_tagging(
 
 def score_tags(tagged: Sequence[Tagged]) -> dict[str, float | None]:
     """Accuracy of the parts of speech, and micro F1 of the attribute values."""
-    right = sum(part == token.upos for token, part, _ in tagged)
+    right = sum(pos == token.upos for token, pos, _ in tagged)
     shared = sum(len(features.intersection(token.features)) for token, _, features in tagged)
     given = sum(len(features) + len(token.features) for token, _, features in tagged)
     return {
@@ -82,10 +89,10 @@ class _Examples:
 
     @classmethod
     def of(cls, sentences: list[Sentence], rows: dict[str, int], table: Tensor) -> "_Examples":
-        words = [
-            torch.tensor([(rows[token.form], token.form[:1].isupper()) for token in sentence])
-            for sentence in sentences
-        ]
+        words = []
+        for sentence in sentences:
+            encoded = [(rows[token.form], token.form[:1].isupper()) for token in sentence]
+            words.append(torch.tensor(encoded))
         return cls(sentences, words, torch.tensor(list(map(len, words))), table)
 
     def logits(self, tagger: Tagger, batch: Tensor) -> Sequence[Tensor]:
@@ -96,7 +103,7 @@ class _Examples:
         return _tokens([self.sentences[at] for at in batch.tolist()])
 
     def tag(self, tagger: Tagger, tagset: Tagset, batch_size: int) -> Iterator[Tagged]:
-        for batch in like_lengths(self.lengths, batch_size):
+        for batch in batches_by_length(self.lengths, batch_size):
             best = torch.stack([logits.argmax(dim=1) for logits in self.logits(tagger, batch)], 1)
             for token, numbers in zip(self.tokens(batch), best.tolist(), strict=True):
                 yield token, *tagset.decode(numbers)
@@ -106,7 +113,7 @@ def _run(
     data: Treebank,
     tagset: Tagset,
     embedding: Embedding,
-    groups: dict[str, set[str]],
+    forms_by_prefix: dict[str, set[str]],
     schedule: Schedule,
     seed: int,
     report: Report,
@@ -120,7 +127,7 @@ def _run(
     def loss(tagger: Tagger, batch: Tensor) -> Tensor:
         gold = torch.tensor(list(map(encode, training.tokens(batch))))
         columns = zip(training.logits(tagger, batch), gold.T, strict=True)
-        # Summed, so that a word of a short sentence counts no more than one of a long sentence.
+        # Losses are summed, so that a word counts the same in a short sentence as in a long one.
         losses = [functional.cross_entropy(*column, reduction="sum") for column in columns]
         return torch.stack(losses).sum()
 
@@ -131,11 +138,12 @@ def _run(
     network = Tagger(table.shape[1], tagset)
     best = train(network, training.lengths, loss, dev_score, schedule, report)
     tagged = list(test.tag(best, tagset, schedule.batch_size))
-    return {
-        prefix + name: score
-        for prefix, forms in groups.items()
-        for name, score in score_tags([word for word in tagged if word[0].form in forms]).items()
-    }
+    scores = {}
+    for prefix, forms in forms_by_prefix.items():
+        chosen = [(token, pos, features) for token, pos, features in tagged if token.form in forms]
+        for name, score in score_tags(chosen).items():
+            scores[prefix + name] = score
+    return scores
 
 
 def _tokens(sentences: list[Sentence]) -> Iterator[Token]:

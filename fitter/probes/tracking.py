@@ -1,6 +1,6 @@
 """The dialogue probe: train a belief tracker on each space, and score it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 
 import torch
@@ -12,12 +12,12 @@ from fitter.probes.comparing import Result, Scores, Spaces, coverage_of, over_se
 from fitter.probes.dialogues import REQUEST, Dialogue, Dialogues, SlotValue, Turn, words_of
 from fitter.probes.embedding import Embedding, numbered
 from fitter.probes.tracker import Tracker
-from fitter.probes.training import Report, Schedule, like_lengths, padded, train
+from fitter.probes.training import Report, Schedule, batches_by_length, padded, train
 from fitter.progress import Progress, silent
 
 SCHEDULE = Schedule(batch_size=32, learning_rate=3e-3, rounds=24, batches=80, patience=5)
 
-_YES_WEIGHT = 8.0  # about one candidate in a hundred is right
+_YES_WEIGHT = 8.0  # Only about one candidate in a hundred is right.
 
 
 def probe_dst(
@@ -48,18 +48,32 @@ def score_dialogues(
     dialogues: Sequence[Dialogue], candidates: Sequence[SlotValue], logits: Tensor
 ) -> dict[str, float]:
     """A slot keeps its value until the tracker says yes to another; the surest yes wins."""
-    accepted: list[list[SlotValue]] = [[] for _ in logits]
-    for at, candidate in (logits > 0).nonzero()[logits[logits > 0].argsort(stable=True)].tolist():
-        accepted[at].append(candidates[candidate])
-    decisions, goals, requests = iter(accepted), 0, 0
+    accepted = iter(_accepted_by_turn(candidates, logits))
+    right_goals = right_requests = 0
     for dialogue in dialogues:
         goal: dict[str, str] = {}
         for turn in dialogue:
-            said = next(decisions)
-            goal.update(pair for pair in said if pair[0] != REQUEST)
-            goals += goal == turn.goal
-            requests += all(slot != REQUEST for slot, _ in turn.labels ^ set(said))
-    return {"joint_goal": goals / len(logits), "request": requests / len(logits)}
+            said = next(accepted)
+            goal.update((slot, value) for slot, value in said if slot != REQUEST)
+            if goal == turn.goal:
+                right_goals += 1
+            if _requests(said) == _requests(turn.labels):
+                right_requests += 1
+    return {"joint_goal": right_goals / len(logits), "request": right_requests / len(logits)}
+
+
+def _accepted_by_turn(candidates: Sequence[SlotValue], logits: Tensor) -> list[list[SlotValue]]:
+    """For each turn, the candidates that the tracker says yes to, with the surest last."""
+    accepted: list[list[SlotValue]] = [[] for _ in logits]
+    is_yes = logits > 0
+    surest_last = logits[is_yes].argsort(stable=True)
+    for turn, candidate in is_yes.nonzero()[surest_last].tolist():
+        accepted[turn].append(candidates[candidate])
+    return accepted
+
+
+def _requests(labels: Iterable[SlotValue]) -> set[str]:
+    return {value for slot, value in labels if slot == REQUEST}
 
 
 @frozen(eq=False)
@@ -86,7 +100,8 @@ def _encode(
     def phrase(text: str) -> Tensor:
         return functional.normalize(table[[rows[word] for word in words_of(text)]].sum(0), dim=0)
 
-    slots, values = (torch.stack(list(map(phrase, side))) for side in zip(*candidates, strict=True))
+    slots = torch.stack([phrase(slot) for slot, _ in candidates])
+    values = torch.stack([phrase(value) for _, value in candidates])
     turns = list(_turns(dialogues))
     gates = torch.zeros(len(turns), len(candidates), 2)
     for at, turn in enumerate(turns):
@@ -94,11 +109,13 @@ def _encode(
         offered = [
             (slots @ phrase(slot)) * (values @ phrase(value)) for slot, value in turn.offered
         ]
-        for gate, likenesses in enumerate((asked, offered)):
-            if likenesses:
-                gates[at, :, gate] = torch.stack(likenesses).amax(dim=0)
+        for gate, similarities in enumerate((asked, offered)):
+            if similarities:
+                gates[at, :, gate] = torch.stack(similarities).amax(dim=0)
     words = [torch.tensor([rows[word] for word in turn.words] or [0]) for turn in turns]
-    labels = torch.tensor([[pair in turn.labels for pair in candidates] for turn in turns]).float()
+    labels = torch.zeros(len(turns), len(candidates))
+    for at, turn in enumerate(turns):
+        labels[at] = torch.tensor([pair in turn.labels for pair in candidates])
     lengths = torch.tensor(list(map(len, words)))
     return _Examples(words, lengths, gates, labels, table, slots, values)
 
@@ -112,7 +129,8 @@ def _run(
     )
 
     def loss(tracker: Tracker, batch: Tensor) -> Tensor:
-        logits, weight = training.logits(tracker, batch), torch.tensor(_YES_WEIGHT)
+        logits = training.logits(tracker, batch)
+        weight = torch.tensor(_YES_WEIGHT)
         losses = functional.binary_cross_entropy_with_logits(
             logits, training.labels[batch], pos_weight=weight, reduction="sum"
         )
@@ -120,7 +138,7 @@ def _run(
 
     def scores(tracker: Tracker, dialogues: list[Dialogue], part: _Examples) -> dict[str, float]:
         logits = torch.empty_like(part.labels)
-        for batch in like_lengths(part.lengths, schedule.batch_size):
+        for batch in batches_by_length(part.lengths, schedule.batch_size):
             logits[batch] = part.logits(tracker, batch)
         return score_dialogues(dialogues, data.candidates, logits)
 
@@ -136,8 +154,14 @@ def _turns(dialogues: list[Dialogue]) -> Iterator[Turn]:
 
 
 def _vocabulary(data: Dialogues) -> list[str]:
-    turns = list(_turns(data.train + data.dev + data.test))
-    pairs = [*data.candidates, *(pair for turn in turns for pair in turn.offered)]
-    names = {text for texts in (*pairs, *(turn.asked for turn in turns)) for text in texts}
-    texts = (*map(words_of, names), *(turn.words for turn in turns))
-    return sorted({word for words in texts for word in words})
+    """The words of every utterance, slot and value."""
+    words: set[str] = set()
+    phrases: set[str] = set()
+    for candidate in data.candidates:
+        phrases.update(candidate)
+    for turn in _turns(data.train + data.dev + data.test):
+        words.update(turn.words)
+        phrases.update(turn.asked, *turn.offered)
+    for phrase in phrases:
+        words.update(words_of(phrase))
+    return sorted(words)

@@ -14,12 +14,12 @@ from torch.nn.utils.rnn import pad_sequence
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 Network = TypeVar("Network", bound=nn.Module)
-Report = Callable[[float], None]  # takes the share that is done
+Report = Callable[[float], None]  # It takes the share of the work that is done.
 
 
 @frozen(kw_only=True)
 class Schedule:
-    """Counted in batches, so that the time has a limit however large the data."""
+    """How long to train. It counts batches, so that large data take no longer than small."""
 
     batch_size: int
     learning_rate: float
@@ -33,7 +33,10 @@ class Schedule:
 
 @contextmanager
 def reproducible(seed: int) -> Iterator[None]:
-    """One thread: sums then have one order, and a busy machine does not stall PyTorch's pool."""
+    """Run PyTorch from this seed, on one thread.
+
+    Sums then have one order, and a busy machine does not stall PyTorch's thread pool.
+    """
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -69,24 +72,25 @@ def train(
         candidate = deepcopy(network).eval()
         candidate.load_state_dict(mean.module.state_dict())
         with torch.no_grad():
-            reached = score(candidate)
-        if reached > best_score:
-            best, best_score, best_round = candidate, reached, round_
+            dev_score = score(candidate)
+        if dev_score > best_score:
+            best, best_score, best_round = candidate, dev_score, round_
         elif round_ - best_round >= schedule.patience:
             break
     return best.requires_grad_(False)
 
 
-def like_lengths(lengths: Tensor, size: int) -> Sequence[Tensor]:
+def batches_by_length(lengths: Tensor, size: int) -> Sequence[Tensor]:
     """Batches of example numbers that need little padding."""
     return torch.split(lengths.argsort(stable=True), size)
 
 
-def padded(sequences: Sequence[Tensor], batch: Tensor, filler: int = 0) -> Tensor:
-    return pad_sequence([sequences[at] for at in batch.tolist()], True, filler)
+def padded(sequences: Sequence[Tensor], batch: Tensor) -> Tensor:
+    return pad_sequence([sequences[at] for at in batch.tolist()], batch_first=True)
 
 
 def _shuffled_batches(lengths: Tensor, size: int) -> Iterator[Tensor]:
+    """Endless batches of similar lengths. Noise on the lengths regroups them on each pass."""
     while True:
-        batches = like_lengths(lengths * (1 + torch.rand(len(lengths)) / 2), size)
+        batches = batches_by_length(lengths * (1 + torch.rand(len(lengths)) / 2), size)
         yield from (batches[at] for at in torch.randperm(len(batches)).tolist())

@@ -5,7 +5,7 @@ from pathlib import Path
 from attrs import frozen
 
 from fitter.datasets import known_datasets
-from fitter.probes.splits import find_split, set_aside
+from fitter.probes.splits import find_split, read_splits
 from morphdsl.errors import MorphError
 from morphdsl.files.gold import Token, read_conllu
 
@@ -31,14 +31,15 @@ def load_treebank(
     notes = []
     if train is None:
         own_dev = find_split("ud", language, "dev")
-        if (train := f"ud-{language}-train".lower()) in known_datasets():
+        train = f"ud-{language}-train".lower()
+        if train in known_datasets():
             dev = dev or own_dev
         else:
             notes.append(f"There is no dataset {train}, so its dev split stands in.")
             train = own_dev
     test = test or find_split("ud", language, "test")
-    parts, used = set_aside(_read_tagged, train, dev, test, "sentence")
-    return Treebank(*parts, (*notes, *used))
+    parts, split_notes = read_splits(_read_tagged, train, dev, test, "sentence")
+    return Treebank(*parts, (*notes, *split_notes))
 
 
 def _read_tagged(path: Path) -> list[Sentence]:

@@ -11,7 +11,7 @@ from fitter.formats.assembly import keep_rows
 from fitter.progress import Progress, silent
 from fitter.subwords.model import SubwordModel
 from fitter.subwords.recipes import Recipe
-from fitter.subwords.relatives import part_opposites, pull_of_forms
+from fitter.subwords.relatives import attraction_to_forms, repel_opposites
 from fitter.subwords.training import train_subwords
 from fitter.vectors import Vectors, copy_rows
 from morphdsl.arrays import Mask
@@ -57,30 +57,32 @@ def extend(
         vectors, preset=preset, only_for=new, seed=seed, threads=threads, progress=progress
     )
     progress("Making vectors", None)
-    directions, evident = model.directions(new, threads)
+    directions, has_evidence = model.directions(new, threads)
     known = len(vectors)
     keys = Keys(vectors.words + new, vectors.keys.pattern)
     constraints = compile_rules(rules, keys) if rules else None
     with_forms = 0
     if constraints is not None:
-        pull, counts = pull_of_forms(constraints, vectors.matrix, model.placement.centre)
-        directions += pull
-        del pull
-        evident |= counts > 0
+        attraction, counts = attraction_to_forms(
+            constraints, vectors.matrix, model.placement.centre
+        )
+        directions += attraction
+        del attraction
+        has_evidence |= counts > 0
         with_forms = int(np.count_nonzero(counts))
 
     matrix = np.empty((len(keys), vectors.dimensions), np.float32)
     copy_rows(vectors.matrix, matrix, threads)
     rows = matrix[known:]
     rows[:] = directions
-    model.placement.place(rows, evident)
-    turned = part_opposites(constraints, matrix, known) if constraints is not None else 0
-    found: Mask = np.asarray(rows.any(axis=1))
-    added = keep_rows(new, rows, np.flatnonzero(found))
+    model.placement.place(rows, has_evidence)
+    turned = repel_opposites(constraints, matrix, known) if constraints is not None else 0
+    has_vector: Mask = np.asarray(rows.any(axis=1))
+    added = keep_rows(new, rows, np.flatnonzero(has_vector))
     extended = Vectors(vectors.words + added, matrix[: known + len(added)]).with_pattern(
         keys.pattern
     )
-    return Extension(extended, list(compress(new, ~found)), len(added), with_forms, turned)
+    return Extension(extended, list(compress(new, ~has_vector)), len(added), with_forms, turned)
 
 
 def missing_keys(keys: Keys, words: Sequence[str]) -> list[str]:

@@ -26,7 +26,7 @@ class SubwordModel:
 
     splitter: Splitter
     placement: Placement
-    hashes: Hashes = field(repr=False)  # in order
+    hashes: Hashes = field(repr=False)  # sorted
     rows: Indices = field(repr=False)
     weights: Floats = field(repr=False)
     table: NDArray[np.float16] = field(repr=False)
@@ -37,32 +37,35 @@ class SubwordModel:
 
     def embed(self, keys: Sequence[str] | str) -> Floats:
         """A row for each string, from its spelling alone; zero if none of its n-grams is known."""
-        rows, evident = self.directions([keys] if isinstance(keys, str) else keys)
-        self.placement.place(rows, evident)
+        rows, has_evidence = self.directions([keys] if isinstance(keys, str) else keys)
+        self.placement.place(rows, has_evidence)
         return rows
 
     def directions(self, keys: Sequence[str], threads: int | None = None) -> tuple[Floats, Mask]:
-        """Where each key's n-grams point, and whether any of them is evidence."""
+        """The unit sum of each key's n-grams, and whether the model knows one that is evidence."""
         directions = np.zeros((len(keys), self.dimensions), np.float32)
-        evident = np.zeros(len(keys), bool)
+        has_evidence = np.zeros(len(keys), bool)
 
         def fill(part: slice) -> None:
             bags = self.splitter.bags(keys[part])
-            places = np.searchsorted(self.hashes, bags.hashes).clip(max=len(self.hashes) - 1)
-            known = self.hashes[places] == bags.hashes
-            rows, columns = np.unique(self.rows[places], return_inverse=True)
-            weights = (self.weights[places] * known)[bags.members]
+            positions = np.searchsorted(self.hashes, bags.hashes).clip(max=len(self.hashes) - 1)
+            known = self.hashes[positions] == bags.hashes
+            evidence_so_far = np.r_[0, np.cumsum((known & bags.is_evidence)[bags.members])]
+            has_evidence[part] = np.diff(evidence_so_far[bags.starts]) > 0
+
+            # A sparse matrix of words by table rows sums each word's weighted n-grams.
+            rows, columns = np.unique(self.rows[positions], return_inverse=True)
+            weights = (self.weights[positions] * known)[bags.members]
             shape = len(bags.starts) - 1, len(rows)
-            shares = csr_array((weights, columns[bags.members], bags.starts), shape)
-            seen = np.r_[0, np.cumsum((known & bags.is_evidence)[bags.members])]
-            evident[part] = np.diff(seen[bags.starts]) > 0
-            sums = shares @ self.table[rows].astype(np.float32)
+            word_weights = csr_array((weights, columns[bags.members], bags.starts), shape)
+            sums = word_weights @ self.table[rows].astype(np.float32)
             if not np.isfinite(sums).all():
                 raise MorphError("the subword model is damaged; copy it or train it again")
-            directions[part] = unit(sums) * evident[part, None]
+            directions[part] = unit(sums) * has_evidence[part, None]
 
-        for_each(fill, blocks(len(keys) if len(self.hashes) else 0, _WORDS_AT_ONCE), threads)
-        return directions, evident
+        if len(self.hashes):
+            for_each(fill, blocks(len(keys), _WORDS_AT_ONCE), threads)
+        return directions, has_evidence
 
     def guesser_for(self, vectors: Vectors) -> Callable[[Sequence[str]], Floats]:
         """What `evaluate` and `neighbours` take as `guess`."""

@@ -9,19 +9,19 @@ from fitter.vectors import Floats, unit
 from morphdsl.arrays import Mask
 
 _WORDS_AT_ONCE = 2**10
-_REACH = 1.2  # times the known words' own distance from the centre
-_WHITENING = 0.3
-_LEAST_VARIANCE = 0.2  # of the mean; weaker axes are not raised any further
+_RADIUS = 1.2  # This multiplies the known words' typical distance from the centre.
+_WHITENING_POWER = 0.3
+_LEAST_VARIANCE = 0.2  # An axis below this share of the mean variance is raised no further.
 
 
 @frozen(eq=False)
 class Placement:
     """Directions are seen from `centre`, the mean of the space's unit vectors."""
 
-    length: float
-    reach: float  # how far from the centre a new vector is put, before it takes that length
+    length: float  # of every new vector
+    radius: float  # how far from the centre a new vector is put, before it is scaled to `length`
     centre: Floats = field(repr=False)
-    balance: NDArray[np.float16] = field(repr=False)  # a square matrix
+    whitening: NDArray[np.float16] = field(repr=False)  # a square matrix
 
     @classmethod
     def plain(cls, length: float, dimensions: int) -> "Placement":
@@ -30,24 +30,30 @@ class Placement:
         )
 
     @classmethod
-    def balanced(cls, length: float, units: Floats) -> "Placement":
-        """Least squares recovers a space's few strong axes well and the rest faintly, so that all
-        predictions look alike. Partial whitening gives the weak axes their share back.
+    def whitened(cls, length: float, units: Floats) -> "Placement":
+        """A placement that partly whitens directions, given a sample of the space's unit vectors.
+
+        Least squares recovers a space's few strong axes well and the rest faintly, so that all
+        predictions look alike. Whitening gives the weak axes their share back.
         """
         centre = units.mean(axis=0, dtype=np.float64)
-        spread = units - centre
-        variances, axes = np.linalg.eigh(spread.T @ spread)
-        gains = np.maximum(variances / (variances.mean() or 1), _LEAST_VARIANCE) ** -_WHITENING
+        centred = units - centre
+        variances, axes = np.linalg.eigh(centred.T @ centred)
+        relative_variances = variances / (variances.mean() or 1)
+        gains = np.maximum(relative_variances, _LEAST_VARIANCE) ** -_WHITENING_POWER
         # Rounding hides the last bits, which depend on the number of BLAS threads.
-        balance = ((axes * gains) @ axes.T).round(3) + 0.0
-        reach = _REACH * float(np.sqrt(spread.var(axis=0).sum()))
-        return cls(length, round(reach, 4), centre.astype(np.float32), balance.astype(np.float16))
+        # Adding zero turns -0.0 into 0.0, for the same reason.
+        whitening = ((axes * gains) @ axes.T).round(3) + 0.0
+        radius = _RADIUS * float(np.sqrt(centred.var(axis=0).sum()))
+        return cls(
+            length, round(radius, 4), centre.astype(np.float32), whitening.astype(np.float16)
+        )
 
-    def place(self, rows: Floats, wanted: Mask) -> None:
-        """Turn directions into vectors, in place. Rows that are not wanted become zero."""
-        balance = self.balance.astype(np.float32)
+    def place(self, rows: Floats, has_evidence: Mask) -> None:
+        """Turn directions into vectors, in place. Rows without evidence become zero."""
+        whitening = self.whitening.astype(np.float32)
         for part in blocks(len(rows), _WORDS_AT_ONCE):
             # Unlike BLAS, einsum gives a row the same bytes in any batch.
-            balanced = np.einsum("ij,jk->ik", rows[part], balance)
-            rows[part] = unit(self.reach * unit(balanced) + self.centre) * np.float32(self.length)
-        rows[~wanted] = 0
+            whitened = np.einsum("ij,jk->ik", rows[part], whitening)
+            rows[part] = unit(self.radius * unit(whitened) + self.centre) * np.float32(self.length)
+        rows[~has_evidence] = 0

@@ -7,7 +7,10 @@ from morphdsl.errors import MorphError
 
 @frozen(kw_only=True)
 class Recipe:
-    """`plain` is the paper's model: the unweighted mean of a key's n-grams, as the key stands."""
+    """How to train, and on n-grams of which lengths.
+
+    `plain` is the paper's model: the unweighted mean of a word's n-grams, with its case kept.
+    """
 
     plain: bool
     shortest: int

@@ -21,36 +21,48 @@ class Sharing:
     starts: Indices
     members: Indices
     rows: Indices  # of each n-gram; -1 if it was pruned
-    counts: Indices  # for each row, the words that have it
+    counts: Indices  # for each row, how many words have it
 
 
 def share_rows(bags: Bags, row_bytes: int, most_bytes: int | None) -> Sharing:
     """To stay within `most_bytes`, the rows that serve the fewest words are pruned."""
-    tickets = np.random.default_rng(0).integers(2**63, size=len(bags.starts) - 1)
+    # An n-gram's signature is the XOR of a random number for each word that has it.
+    word_hashes = np.random.default_rng(0).integers(2**63, size=len(bags.starts) - 1)
     tallies = np.zeros((len(bags.hashes), 2), np.int64)
-    _tally(bags.starts, bags.members, tickets, tallies)
+    _tally(bags.starts, bags.members, word_hashes, tallies)
     signatures, counts = tallies.T
-    order = np.argsort(signatures)
-    first = run_starts(signatures[order])
-    leaders = np.empty(len(order), np.int64)
-    leaders[order] = np.minimum.reduceat(order, np.flatnonzero(first))[np.cumsum(first) - 1]
-    leads = leaders == np.arange(len(leaders))
+
+    # Of the n-grams with one signature, the first represents the others and owns the row.
+    representatives = _first_with_same_value(signatures)
+    owns_row = representatives == np.arange(len(representatives))
     if most_bytes is not None:
-        ranked = np.flatnonzero(leads)[np.argsort(-counts[leads], kind="stable")]
-        sizes = row_bytes + BYTES_PER_NGRAM * np.bincount(leaders)[ranked]
-        leads[ranked[np.cumsum(sizes) > most_bytes]] = False
-    own_rows = np.where(leads, np.cumsum(leads) - 1, -1).astype(np.int32)
-    starts, members = np.zeros_like(bags.starts), np.empty(counts[leads].sum(), np.int32)
+        commonest_first = np.flatnonzero(owns_row)[np.argsort(-counts[owns_row], kind="stable")]
+        sizes = row_bytes + BYTES_PER_NGRAM * np.bincount(representatives)[commonest_first]
+        owns_row[commonest_first[np.cumsum(sizes) > most_bytes]] = False
+    own_rows = np.where(owns_row, np.cumsum(owns_row) - 1, -1).astype(np.int32)
+
+    starts = np.zeros_like(bags.starts)
+    members = np.empty(counts[owns_row].sum(), np.int32)
     _renumber(bags.starts, bags.members, own_rows, starts, members)
-    return Sharing(starts, members, own_rows[leaders], counts[leads])
+    return Sharing(starts, members, own_rows[representatives], counts[owns_row])
+
+
+def _first_with_same_value(values: Indices) -> Indices:
+    """For each position, the first position that holds its value."""
+    order = np.argsort(values)
+    starts_run = run_starts(values[order])
+    first_of_run = np.minimum.reduceat(order, np.flatnonzero(starts_run))
+    firsts = np.empty(len(order), np.int64)
+    firsts[order] = first_of_run[np.cumsum(starts_run) - 1]
+    return firsts
 
 
 @kernel
-def _tally(starts: Indices, members: Indices, tickets: Indices, tallies: Indices) -> None:
+def _tally(starts: Indices, members: Indices, word_hashes: Indices, tallies: Indices) -> None:
     """For each n-gram, a hash of the set of its words, and their number."""
-    for word in range(len(tickets)):
+    for word in range(len(word_hashes)):
         for at in range(starts[word], starts[word + 1]):
-            tallies[members[at], 0] ^= tickets[word]
+            tallies[members[at], 0] ^= word_hashes[word]
             tallies[members[at], 1] += 1
 
 
@@ -58,6 +70,7 @@ def _tally(starts: Indices, members: Indices, tickets: Indices, tallies: Indices
 def _renumber(
     starts: Indices, members: Indices, rows: Indices, new_starts: Indices, new_members: Indices
 ) -> None:
+    """Rewrite each word's n-grams as rows, and leave out the n-grams that own none."""
     filled = 0
     for word in range(len(starts) - 1):
         for at in range(starts[word], starts[word + 1]):

@@ -1,5 +1,6 @@
 """Running the training loop over a few columns at a time, to bound its memory."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -15,7 +16,7 @@ from fitter.subwords.descent import LANES, Problem, descend
 from fitter.vectors import Floats
 from morphdsl.arrays import Indices
 
-Targets = Callable[[slice, slice], Floats]  # given words and columns
+Targets = Callable[[slice, slice], Floats]  # It gives these columns of these words' targets.
 
 _WIDEST = 5 * LANES
 _WORDS_AT_ONCE = 2**16
@@ -53,14 +54,15 @@ def solve(
     threads: int | None,
     progress: Progress,
 ) -> NDArray[np.float16]:
-    """These rows of the trained table."""
+    """Train the table in strips of columns, one to a thread, and return these rows of it."""
     out = np.empty((len(rows), dimensions), np.float16)
     if not len(rows):
         return out
     threads = threads or usable_cores()
-    width = min(_WIDEST, -(-dimensions // (threads * LANES)) * LANES)
-    strips, words = blocks(dimensions, width), len(problem.scales)
-    spaces = [
+    width = min(_WIDEST, math.ceil(dimensions / (threads * LANES)) * LANES)
+    strips = blocks(dimensions, width)
+    words = len(problem.scales)
+    workspaces = [
         _Workspace(
             aligned_zeros(words, width),
             aligned_zeros(len(problem.weights), width),
@@ -68,14 +70,23 @@ def solve(
         )
         for _ in strips[:threads]
     ]
+
+    def start(job: tuple[_Workspace, slice]) -> None:
+        workspace, columns = job
+        workspace.start(targets, columns)
+
+    def finish(job: tuple[_Workspace, slice]) -> None:
+        workspace, columns = job
+        workspace.finish(rows, out[:, columns])
+
     rounds = blocks(len(strips), threads)
     visits = list(product(range(epochs), blocks(words, _WORDS_AT_ONCE)))
     for number, chosen in enumerate(rounds):
-        jobs = list(zip(spaces, strips[chosen], strict=False))
-        for_each(lambda job: job[0].start(targets, job[1]), jobs, threads)
+        jobs = list(zip(workspaces, strips[chosen], strict=False))
+        for_each(start, jobs, threads)
         for done, (epoch, part) in enumerate(visits, 1):
             visit = partial(_Workspace.visit, problem=problem, epoch=epoch, words=part)
-            for_each(visit, spaces[: len(jobs)], threads)
+            for_each(visit, workspaces[: len(jobs)], threads)
             progress("Training", (number + done / len(visits)) / len(rounds))
-        for_each(lambda job: job[0].finish(rows, out[:, job[1]]), jobs, threads)
+        for_each(finish, jobs, threads)
     return out

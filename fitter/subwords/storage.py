@@ -1,6 +1,7 @@
 """A subword model's file: two lines of text, then arrays that are mapped and never copied.
 
 docs/unseen-words.md gives the layout. Every later release must read every earlier version.
+The file's `reach` and `balance` are the `radius` and `whitening` of a `Placement`.
 """
 
 import json
@@ -29,7 +30,7 @@ _BYTES_AT_ONCE = 2**24
 
 
 def _layout(dimensions: int, ngrams: int, rows: int) -> list[tuple[str, tuple[int, ...]]]:
-    """The types and shapes of centre, balance, hashes, rows, weights and table."""
+    """The types and shapes of centre, whitening, hashes, rows, weights and table."""
     return [
         ("<f4", (dimensions,)),
         ("<f2", (dimensions, dimensions)),
@@ -41,7 +42,7 @@ def _layout(dimensions: int, ngrams: int, rows: int) -> list[tuple[str, tuple[in
 
 
 def fixed_bytes(splitter: Splitter, dimensions: int) -> int:
-    """At least the size of a file with no n-grams."""
+    """An upper bound on the size of a file with no n-grams."""
     return 1024 + len(json.dumps(asdict(splitter))) + 2 * dimensions * (dimensions + 2)
 
 
@@ -49,9 +50,9 @@ def save_subwords(model: SubwordModel, path: str | Path) -> None:
     """Write the model; the file appears only when it is complete."""
     placement = model.placement
     sizes = {"dimensions": model.dimensions, "ngrams": len(model.hashes), "rows": len(model.table)}
-    scales = {"length": placement.length, "reach": placement.reach}
+    scales = {"length": placement.length, "reach": placement.radius}
     header = json.dumps(sizes | scales | asdict(model.splitter))
-    arrays = placement.centre, placement.balance, model.hashes, model.rows, model.weights
+    arrays = placement.centre, placement.whitening, model.hashes, model.rows, model.weights
     with replacing(Path(path)) as file:
         file.write(b"%s%d\n%s\n" % (_MAGIC, FORMAT_VERSION, header.encode()))
         for array, (kind, _) in zip((*arrays, model.table), _layout(**sizes), strict=True):
@@ -73,7 +74,7 @@ def load_subwords(path: str | Path) -> SubwordModel:
             f"{path}: cannot be read: {error.strerror}; `fitter extend --save-model` writes a model"
         ) from error
     try:
-        return _model(json.loads(line), content, start)
+        return _parse_model(json.loads(line), content, start)
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         raise MorphError(
             f"{path}: the model is damaged or was cut short; copy it again, or make it anew with "
@@ -95,11 +96,11 @@ def _check_version(path: str | Path, line: bytes) -> None:
         )
 
 
-def _model(header: dict[str, Any], content: Any, start: int) -> SubwordModel:
+def _parse_model(header: dict[str, Any], content: Any, start: int) -> SubwordModel:
     layout = _layout(header["dimensions"], header["ngrams"], header["rows"])
-    centre, balance, hashes, rows, weights, table = _arrays(layout, content, start)
+    centre, whitening, hashes, rows, weights, table = _arrays(layout, content, start)
     splitter = Splitter(
-        *(header[name] for name in ("shortest", "longest", "folded", "key_pattern"))
+        header["shortest"], header["longest"], header["folded"], header["key_pattern"]
     )
     if not (
         isinstance(splitter.shortest + splitter.longest, int)
@@ -109,10 +110,10 @@ def _model(header: dict[str, Any], content: Any, start: int) -> SubwordModel:
         and 0 < header["length"] < math.inf
         and 0 <= header["reach"] < math.inf
         and ((rows >= 0) & (rows < len(table))).all()
-        and all(np.isfinite(array).all() for array in (centre, balance, weights))
+        and all(np.isfinite(array).all() for array in (centre, whitening, weights))
     ):
         raise ValueError("a value is out of range")
-    placement = Placement(header["length"], header["reach"], centre, balance)
+    placement = Placement(header["length"], header["reach"], centre, whitening)
     return SubwordModel(splitter, placement, hashes, rows, weights, table)
 
 

@@ -40,7 +40,8 @@ def train_subwords(
 
     With `only_for`, it keeps just the n-grams of those keys, which saves time and memory.
     """
-    recipe, dimensions = recipe_of(preset), vectors.dimensions
+    recipe = recipe_of(preset)
+    dimensions = vectors.dimensions
     keys = vectors.with_pattern(key_pattern).keys
     splitter = Splitter(recipe.shortest, recipe.longest, not recipe.plain, keys.pattern)
     room = _room_for_rows(max_bytes, splitter, dimensions)
@@ -49,9 +50,11 @@ def train_subwords(
     order = np.random.default_rng(seed).permutation(_training_rows(keys, lengths))
     length = float(np.median(lengths[order]))
     bags = splitter.bags([vectors.words[row] for row in order.tolist()])
-    sharing = share_rows(bags, 2 * dimensions, room)
+    sharing = share_rows(bags, row_bytes=2 * dimensions, most_bytes=room)
+
+    # Every row is trained, but the model holds only the `kept` n-grams, sorted by hash.
     kept = np.flatnonzero(sharing.rows >= 0)
-    sizes = np.bincount(sharing.rows[kept]).astype(np.float32)
+    ngrams_per_row = np.bincount(sharing.rows[kept]).astype(np.float32)
     if only_for is not None:
         wanted = np.sort(splitter.bags(only_for).hashes.view(np.int64))
         kept = kept[among(bags.hashes[kept].view(np.int64), wanted)]
@@ -61,17 +64,16 @@ def train_subwords(
 
     if recipe.plain:
         placement = Placement.plain(length, dimensions)
-        weights, problem = _mean_of_ngrams(sharing, sizes, dimensions)
+        weights, problem = _mean_of_ngrams(sharing, ngrams_per_row, dimensions)
         factors = np.full(len(order), 1 / length, np.float32)
     else:
-        placement = Placement.balanced(length, vectors.unit_rows(order[:_PLACEMENT_SAMPLE]))
-        weights, problem = _weighted_ridge(sharing, sizes)
+        placement = Placement.whitened(length, vectors.unit_rows(order[:_PLACEMENT_SAMPLE]))
+        weights, problem = _weighted_ridge(sharing, ngrams_per_row)
         factors = inverse(lengths[order])
 
     def targets(words: slice, columns: slice) -> Floats:
-        return (
-            vectors.matrix[order[words], columns] * factors[words, None] - placement.centre[columns]
-        )
+        scaled = vectors.matrix[order[words], columns] * factors[words, None]
+        return scaled - placement.centre[columns]
 
     used, rows = np.unique(sharing.rows[kept], return_inverse=True)
     table = solve(problem, targets, dimensions, recipe.epochs, used, threads, progress)
@@ -104,26 +106,32 @@ def _training_rows(keys: Keys, lengths: Floats) -> Indices:
     return rows
 
 
-def _mean_of_ngrams(sharing: Sharing, sizes: Floats, dimensions: int) -> tuple[Floats, Problem]:
+def _mean_of_ngrams(
+    sharing: Sharing, ngrams_per_row: Floats, dimensions: int
+) -> tuple[Floats, Problem]:
     """The paper's update: the error over the number of dimensions, added to each n-gram."""
-    counts = _word_totals(sharing, sizes)
+    counts = _word_totals(sharing, ngrams_per_row)
     steps = counts / np.float32(dimensions)
-    problem = Problem(sharing.starts, sharing.members, sizes, inverse(counts), steps)
-    return np.ones_like(sizes), problem
+    problem = Problem(sharing.starts, sharing.members, ngrams_per_row, inverse(counts), steps)
+    return np.ones_like(ngrams_per_row), problem
 
 
-def _weighted_ridge(sharing: Sharing, sizes: Floats) -> tuple[Floats, Problem]:
-    """Words are unit vectors of idf weights, so that any step below 2 converges."""
+def _weighted_ridge(sharing: Sharing, ngrams_per_row: Floats) -> tuple[Floats, Problem]:
+    """Ridge regression on idf-weighted n-grams.
+
+    Each word's weights are scaled to length 1, so that any step below 2 converges.
+    """
     weights = (np.log1p(len(sharing.starts) / sharing.counts) ** 2).astype(np.float32)
     weights /= weights.max(initial=1)
-    scales = inverse(np.sqrt(_word_totals(sharing, weights * sizes)))
+    scales = inverse(np.sqrt(_word_totals(sharing, weights * ngrams_per_row)))
     steps = np.full(len(scales), _STEP / (1 + _RIDGE), np.float32)
     return weights, Problem(
-        sharing.starts, sharing.members, weights * sizes, scales, steps, _RIDGE, _DECAY
+        sharing.starts, sharing.members, weights * ngrams_per_row, scales, steps, _RIDGE, _DECAY
     )
 
 
 def _word_totals(sharing: Sharing, values: Floats) -> Floats:
+    """For each word, the sum of the values of its rows."""
     ones = np.ones(len(sharing.members), np.float32)
     shape = len(sharing.starts) - 1, len(values)
     return np.asarray(csr_array((ones, sharing.members, sharing.starts), shape) @ values)

@@ -12,7 +12,7 @@ from fitter.probes import mimick
 from fitter.probes.recurrent import BiLSTM
 from fitter.probes.tagging import SCHEDULE, probe_tagging, score_tags
 from fitter.probes.treebanks import load_treebank
-from fitter.probes.unknown import find_gaps
+from fitter.probes.unknown import look_up_forms
 from fitter.vectors import Vectors, unit
 from morphdsl.errors import MorphError
 from morphdsl.files.gold import Token
@@ -40,10 +40,10 @@ def test_mimick_learns_endings(space):
 def test_held_out_words_leave_the_space_in_every_case(space):
     words = [*space.words, *map(str.title, space.words)]
     cased = Vectors.from_arrays(words, np.tile(space.matrix, (2, 1)))
-    gaps = find_gaps(cased, [*space.words, "novel", "42", "."], 0.3)
-    assert 0.2 < len(gaps.held_out) / len(space) < 0.4
-    assert {word.lower() for word in gaps.known.words} == set(space.words) - set(gaps.held_out)
-    assert set(gaps.unknown) == {*gaps.held_out, "novel"}
+    lookup = look_up_forms(cased, [*space.words, "novel", "42", "."], 0.3)
+    assert 0.2 < len(lookup.held_out) / len(space) < 0.4
+    assert {word.lower() for word in lookup.known.words} == set(space.words) - set(lookup.held_out)
+    assert set(lookup.unknown) == {*lookup.held_out, "novel"}
 
 
 def test_attribute_f1_counts_missing_and_extra_values():
