@@ -24,6 +24,7 @@ _USUAL_PATTERNS = [
     (re.compile(r".+([_|/])[A-Z]+"), "{{word}}{0}{{tag}}"),
 ]
 _SAMPLE = 2000
+_FEW_TEXTS = 5
 # One key with a combining mark puts its whole batch on the slow path of normalising.
 _FOLDED_AT_ONCE = 256
 
@@ -123,9 +124,13 @@ class Keys(Sequence[str]):
         keys the earliest wins, since most spaces put the commonest first. Without `exact_first`
         the texts say nothing of case, so `haus` finds Haus if that is the earlier key.
 
-        The first call indexes the keys. Later calls do not read them again.
+        The keys are indexed once, so later calls are cheap.
         """
         wanted = [text for text in dict.fromkeys(texts) if text]
+        # A few exact keys, as typed on a command line, are found sooner than an index is built.
+        is_few = len(wanted) <= _FEW_TEXTS
+        if exact_first and is_few and all(text in self.texts for text in wanted):
+            return {text: self.texts.index(text) for text in wanted}
         rows: dict[str, int] = {}
         distances: dict[str, int] = {}
         for index in self._caseless_indexes:
@@ -216,8 +221,8 @@ class _CaselessIndex:
 def _caseless_hashes(texts: Sequence[str]) -> NDArray[np.int64]:
     hashes = np.empty(len(texts), np.int64)
     for start in range(0, len(texts), _FOLDED_AT_ONCE):
-        part = slice(start, start + _FOLDED_AT_ONCE)
-        hashes[part] = list(map(hash, map_lines(_caseless, texts[part])))
+        caseless = map_lines(_caseless, texts[start : start + _FOLDED_AT_ONCE])
+        hashes[start : start + len(caseless)] = np.fromiter(map(hash, caseless), np.int64)
     return hashes
 
 
@@ -244,7 +249,7 @@ def _lower(text: str) -> str:
 
 def _caseless(text: str) -> str:
     """Equal for all spellings that could differ only in case. I is the capital of both i and ı."""
-    return _composed(text).upper().casefold().replace("i\u0307", "i")
+    return _composed(text).casefold().replace("ı", "i").replace("i\u0307", "i")
 
 
 def _distance(text: str, spelling: str, exact_first: bool) -> int | None:

@@ -104,16 +104,24 @@ def rated_cosines(vectors: Vectors, ratings: Ratings, guess: Guesser | None = No
 
 def spearman(left: Doubles, right: Doubles) -> Doubles:
     """Spearman's ρ along the last axis. It is NaN if either side is constant."""
-    from scipy.stats import rankdata
-
     if left.shape[-1] < 2:
         return np.full(left.shape[:-1], np.nan)
     mean_rank = (left.shape[-1] + 1) / 2
-    x = rankdata(left, axis=-1) - mean_rank
-    y = rankdata(right, axis=-1) - mean_rank
+    x = np.apply_along_axis(_ranks, -1, left) - mean_rank
+    y = np.apply_along_axis(_ranks, -1, right) - mean_rank
     with np.errstate(invalid="ignore"):
         rho: Doubles = (x * y).sum(-1) / np.sqrt((x * x).sum(-1) * (y * y).sum(-1))
     return rho
+
+
+def _ranks(values: Doubles) -> Doubles:
+    """Ranks from 1, where equal values share their mean rank.
+
+    This is `scipy.stats.rankdata`, whose import would take a third of `fitter eval`'s time.
+    """
+    _, distinct, counts = np.unique(values, return_inverse=True, return_counts=True)
+    mean_ranks: Doubles = np.cumsum(counts) - (counts - 1) / 2
+    return mean_ranks[distinct]
 
 
 def compare(human: Doubles, own: Doubles, other: Doubles) -> Comparison:
