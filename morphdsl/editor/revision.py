@@ -14,7 +14,8 @@ from morphdsl.language.checker import parse_rules
 from morphdsl.language.diagnostics import MOST_SHOWN, RuleError, Source, Span, mistake
 from morphdsl.language.loader import LARGEST_RULE_FILE, Loader, bundled_folder
 from morphdsl.language.model import Rule, RuleSet
-from morphdsl.language.syntax import parse
+from morphdsl.language.nodes import Include
+from morphdsl.language.parser import parse
 from morphdsl.workbench.check import CheckResult, check_rules
 
 _SAMPLE_PAIRS = 8
@@ -82,7 +83,7 @@ class Revision:
     def _includes(self) -> dict[Path, Span]:
         leads: dict[Path, Span] = {}
         for statement in parse(self._source, []):
-            if statement.tree is not None and statement.tree.data == "include":
+            if isinstance(statement, Include):
                 loader = Loader()
                 loader.load(Source(str(self.path), statement.span.text), self.path)
                 leads = dict.fromkeys(loader.files, statement.span) | leads

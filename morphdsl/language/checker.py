@@ -4,27 +4,27 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
 
 from attrs import evolve
 
-from morphdsl.errors import MorphError, did_you_mean
+from morphdsl.errors import MorphError
 from morphdsl.files.text import read_text
-from morphdsl.language import model
+from morphdsl.language import nodes
 from morphdsl.language.clauses import ClauseReader
-from morphdsl.language.definitions import Definitions, Name
-from morphdsl.language.diagnostics import Diagnostic, RuleError, Source, Span, mistake, warning
+from morphdsl.language.definitions import Definitions, Symbol
+from morphdsl.language.diagnostics import RuleError, Source, Span, mistake
+from morphdsl.language.entries import read_entry
+from morphdsl.language.keywords import NAME_SORTS
 from morphdsl.language.loader import LARGEST_RULE_FILE, Loader, find_rules
-from morphdsl.language.model import TRANSITIVE, WARNINGS, Kind, Rule, RuleSet
+from morphdsl.language.model import TRANSITIVE, Excepted, Rule, RuleSet, WordPair
+from morphdsl.language.pattern_reader import PatternReader
 from morphdsl.language.spelling import Spelling
-from morphdsl.language.syntax import Node, Statement, branches, tokens, unquoted
+from morphdsl.language.tables import read_letter, read_map, read_replacements
+from morphdsl.language.warnings import Warnings
 
 MOST_RULES = 2_000
 
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}([-_][a-z0-9]+)*")
-_SUBJECT = re.compile(r"(set|map|letter|paradigm|attract|repel)\s+([^\s:={]+)")
-_DEFINITIONS = ("set", "map", "letter")
-_CLAUSES = ("if", "unless", "except", "expect", "reject", "allow")
 
 
 def load_rules(name: str | Path, *, largest: int = LARGEST_RULE_FILE) -> RuleSet:
@@ -59,204 +59,191 @@ class _Checker:
         self._problems = loader.problems
         self._language = ""
         self._rules: dict[str, Rule] = {}
-        self._never: dict[model.WordPair, Span] = {}
-        self._ignored: list[model.Excepted] = []
-        self._allowed: dict[Name, set[str]] = {}
-        self._current: Name | None = None  # the rule or definition that a clause belongs to
-        self._definitions = Definitions(self._spelling(), self._declared())
+        self._never: dict[WordPair, Span] = {}
+        self._ignored: list[Excepted] = []
+        self._owner: Symbol | None = None  # the rule or definition that is being read
+        self._warnings = Warnings()
+        self._definitions = Definitions(_declarations(loader.statements))
+        self._spelling = self._read_spelling()
 
     def rule_set(self, text: str) -> RuleSet:
         for statement in self._loader.statements:
-            with self._collecting():
-                self._read(statement)
-        if not self._language and not self._problems:
-            self._problems.append(
-                Diagnostic(
-                    Span(self._source, 0, 0),
-                    "the file does not name its language",
-                    "start it with a line such as `language de`",
-                )
-            )
+            with self._collecting_errors():
+                if isinstance(statement, nodes.Clause):
+                    self._read_clause(statement)
+                else:
+                    self._read_statement(statement)
         if self._problems:
             raise RuleError(self._problems)
+        if not self._language:
+            raise mistake(
+                Span(self._source, 0, 0),
+                "the file does not name its language",
+                "start it with a line such as `language de`",
+            )
         return RuleSet(
-            self._source.name,
-            self._language,
-            self._definitions.spelling,
-            tuple(
-                evolve(
-                    rule,
-                    exceptions=(*rule.exceptions, *self._ignored),
-                    allowed=frozenset(self._allowed.get(("rule", name), ())),
-                )
-                for name, rule in self._rules.items()
-            ),
-            self._never,
-            text,
-            tuple(self._loader.files),
-            (*self._unused(), *self._bare_names()),
-            self._unsilenced("foreign-letter", self._definitions.written),
+            name=self._source.name,
+            language=self._language,
+            spelling=self._spelling,
+            rules=tuple(self._finished(rule) for rule in self._rules.values()),
+            never=self._never,
+            text=text,
+            files=tuple(self._loader.files),
+            warnings=tuple(self._warnings.diagnostics(self._definitions)),
+            written=self._warnings.places("foreign-letter"),
         )
 
+    def _finished(self, rule: Rule) -> Rule:
+        """The rule with its `allow` lines, and with the `ignore` lines of the whole file."""
+        allowed = self._warnings.allowed(Symbol("rule", rule.name))
+        return evolve(rule, exceptions=(*rule.exceptions, *self._ignored), allowed=allowed)
+
     @contextmanager
-    def _collecting(self) -> Iterator[None]:
+    def _collecting_errors(self) -> Iterator[None]:
         try:
             yield
         except RuleError as error:
             self._problems.extend(error.diagnostics)
 
-    def _declared(self) -> dict[Name, Span]:
-        declared: dict[Name, Span] = {}
+    def _pattern_reader(self) -> PatternReader:
+        return PatternReader(self._spelling, self._definitions, self._warnings, self._owner)
+
+    def _clause_reader(self) -> ClauseReader:
+        return ClauseReader(self._pattern_reader(), self._rules, self._loader.lists)
+
+    def _read_spelling(self) -> Spelling:
+        """`lowercase` and `alike` hold for the whole file, so they are read first."""
+        lowercase: list[tuple[str, str]] = []
+        alike: list[tuple[str, str]] = []
         for statement in self._loader.statements:
-            span = statement.span
-            if (found := _SUBJECT.match(span.text)) and found[1] in _DEFINITIONS:
-                name = Span(span.source, span.start + found.start(2), span.start + found.end(2))
-                declared.setdefault((found[1], found[2]), name)
-        return declared
+            if isinstance(statement, nodes.Lowercase | nodes.Alike):
+                replacements = alike if isinstance(statement, nodes.Alike) else lowercase
+                with self._collecting_errors():
+                    replacements += read_replacements(statement.table)
+        lower = Spelling(tuple(lowercase)).lower
+        return Spelling(tuple(lowercase), tuple((lower(old), lower(new)) for old, new in alike))
 
-    def _spelling(self) -> Spelling:
-        """`lowercase` and `alike` hold for the whole file, wherever they stand."""
-        tables: dict[str, list[tuple[str, str]]] = {"lowercase": [], "alike": []}
-        for statement in self._loader.statements:
-            if statement.tree is not None and statement.tree.data in tables:
-                with self._collecting():
-                    changes = branches(branches(statement.tree)[0])
-                    tables[statement.tree.data] += [_respelling(statement, c) for c in changes]
-        plain = Spelling(tuple(tables["lowercase"]))
-        alike = tuple((plain.lower(old), plain.lower(new)) for old, new in tables["alike"])
-        return evolve(plain, alike=alike)
-
-    def _read(self, statement: Statement) -> None:
-        tree = statement.tree
-        reader = ClauseReader(
-            statement, self._definitions, self._rules, self._loader.lists.get(statement.span, [])
-        )
-        if statement.keyword in _CLAUSES:
-            if tree is not None:
-                self._clause(reader, tree)
-            return
-        self._enter(statement)
-        if tree is None:
-            return
-        if tree.data in _DEFINITIONS:
-            self._definitions.define(statement, tree)
-        elif tree.data in ("rule", "transitive"):
-            self._rule(reader, tree)
-        elif tree.data == "language":
-            self._set_language(statement, tree)
-        elif tree.data == "ignore":
-            self._ignored.append(reader.excepted_words(tree))
-        elif tree.data == "never":
-            for pair in [*reader.listed, *map(reader.word_pair, branches(tree))]:
-                left, right = map(self._definitions.spelling.fold, pair)
-                self._never[left, right] = statement.span
-
-    def _enter(self, statement: Statement) -> None:
-        """Note what the lines below belong to, even if this one is faulty."""
-        found = _SUBJECT.match(statement.span.text)
-        if found and found[1] in _DEFINITIONS:
-            self._current = (found[1], found[2])
-        elif found or statement.tree is None:
-            name = found[2] if found else ""
-            self._current = ("rule", name)
+    def _read_statement(self, statement: nodes.Statement) -> None:
+        self._owner = _symbol_of(statement)
+        if self._owner and self._owner.sort == "rule":
+            # Even a faulty rule gets a place, so that the lines under it are still checked.
+            name = self._owner.name
             self._rules.setdefault(name, Rule("attract", name, statement.span))
-        else:
-            self._current = None
-        self._definitions.owner = "{} `{}`".format(*self._current) if self._current else "this line"
+        match statement:
+            case nodes.Language():
+                self._set_language(statement.code)
+            case nodes.Definition():
+                self._define(statement)
+            case nodes.Rule():
+                self._add_rule(statement)
+            case nodes.Transitive():
+                self._add_transitive(statement)
+            case nodes.Ignore():
+                words = self._clause_reader().excepted_words(statement.words)
+                self._ignored.append(Excepted(words, statement.span))
+            case nodes.Never():
+                for pair in self._clause_reader().never_pairs(statement):
+                    self._never[pair] = statement.span
 
-    def _set_language(self, statement: Statement, tree: Node) -> None:
-        code = tokens(tree)[0]
-        if not _LANGUAGE_CODE.fullmatch(code.lower()):
-            message, fix = f"`{code}` is not a language code", "use its ISO 639 code, such as `de`"
-        elif self._language not in ("", code.lower()):
-            message = f"the language is already `{self._language}`"
-            fix = "keep one language to a file and its includes"
-        else:
-            self._language = code.lower()
+    def _read_clause(self, clause: nodes.Clause) -> None:
+        if isinstance(clause, nodes.UnparsedClause):
             return
-        raise mistake(statement.span_of(code), message, fix)
-
-    def _rule(self, reader: ClauseReader, tree: Node) -> None:
-        span = reader.statement.span
-        kind, name = [*map(str, tokens(tree)), TRANSITIVE][:2]
-        if tree.data == "transitive" and kind != "repel":
-            raise mistake(span, "only repulsion is passed on", "write `repel transitively`")
-        if tree.data == "rule" and name == TRANSITIVE:
-            raise mistake(span, f"a rule cannot be called `{name}`", "choose another name")
-        first = self._rules.setdefault(name, Rule("attract", name, span))
-        self._current = ("rule", name)
-        if first.span != span and name != TRANSITIVE:
+        owner = self._owner
+        if owner and isinstance(clause, nodes.Allow):
+            self._warnings.allow(clause, owner)
+        elif owner and _takes_clause(owner, clause):
+            self._rules[owner.name] = self._clause_reader().add_to(self._rules[owner.name], clause)
+        else:
             raise mistake(
-                reader.statement.span_of(tokens(tree)[1]),
-                f"there is already a rule called `{name}` at {first.span}",
-                "rename one of them",
-            )
-        if len(self._rules) == MOST_RULES + 1:
-            raise mistake(span, f"there are more than {MOST_RULES:,} rules", "merge some with `;`")
-        entries = []
-        for node in branches(tree):
-            with self._collecting():
-                entries.append(reader.entry(cast(Kind, kind), node))
-        self._rules[name] = evolve(first, kind=cast(Kind, kind), entries=tuple(entries))
-
-    def _clause(self, reader: ClauseReader, tree: Node) -> None:
-        span = reader.statement.span
-        if tree.data == "allow" and self._current:
-            self._allow(reader.statement, tree, self._current)
-            return
-        name = self._current[1] if self._current and self._current[0] == "rule" else None
-        if name is None or (name == TRANSITIVE and tree.data != "test"):
-            raise mistake(
-                span,
-                f"this `{reader.statement.keyword}` line belongs to no rule",
+                clause.span,
+                f"this `{clause.keyword}` line belongs to no rule",
                 "move it under the `paradigm`, `attract` or `repel` rule that it is for",
             )
-        rule = self._rules[name]
-        if tree.data == "condition":
-            rule = evolve(rule, conditions=(*rule.conditions, reader.condition(tree, rule)))
-        elif tree.data == "test":
-            rule = evolve(rule, examples=(*rule.examples, reader.example(tree)))
-        else:
-            rule = evolve(rule, exceptions=(*rule.exceptions, reader.exception(tree, rule)))
-        self._rules[name] = rule
 
-    def _allow(self, statement: Statement, tree: Node, subject: Name) -> None:
-        for code in tokens(tree):
-            if code not in WARNINGS:
-                raise mistake(
-                    statement.span_of(code),
-                    f"there is no warning called `{code}`",
-                    did_you_mean(code, WARNINGS) or f"choose from {', '.join(WARNINGS)}",
-                )
-            self._allowed.setdefault(subject, set()).add(str(code))
+    def _set_language(self, code: nodes.Name) -> None:
+        language = code.text.lower()
+        if not _LANGUAGE_CODE.fullmatch(language):
+            message = f"`{code.text}` is not a language code"
+            raise mistake(code.span, message, "use its ISO 639 code, such as `de`")
+        if self._language and self._language != language:
+            message = f"the language is already `{self._language}`"
+            raise mistake(code.span, message, "keep one language to a file and its includes")
+        self._language = language
 
-    def _unused(self) -> Iterator[Diagnostic]:
-        for (sort, name), span in self._definitions.declared.items():
-            silenced = "unused" in self._allowed.get((sort, name), ())
-            if (sort, name) not in self._definitions.used and not silenced:
-                use = {"set": f"${{{name}}}", "map": f"{name}(~)", "letter": name}[sort]
-                fix = f"use it as `{use}`, or remove it"
-                yield warning("unused", span, f"{sort} `{name}` is never used", fix)
+    def _define(self, statement: nodes.Definition) -> None:
+        name = statement.name
+        symbol = Symbol(statement.sort, name.text)
+        first = self._definitions.declared[symbol]
+        if first != name.span:
+            message = f"{symbol} is already defined at {first}"
+            raise mistake(name.span, message, "rename one of them")
+        reader = self._pattern_reader()
+        match statement:
+            case nodes.SetDefinition():
+                self._definitions.sets[name.text] = reader.pattern(statement.members)
+            case nodes.MapDefinition():
+                self._definitions.maps[name.text] = read_map(statement, reader)
+            case nodes.LetterDefinition():
+                self._definitions.letters[name.text] = read_letter(statement, reader)
 
-    def _bare_names(self) -> Iterator[Diagnostic]:
-        for span in self._unsilenced("bare-name", self._definitions.bare_names):
-            message = f"`{span.text}` stands for these letters here, not for the set"
-            fix = f"write `${{{span.text}}}` for the set, or put the letters in quotation marks"
-            yield warning("bare-name", span, message, fix)
+    def _add_rule(self, statement: nodes.Rule) -> None:
+        name = statement.name.text
+        if name == TRANSITIVE:
+            message = f"a rule cannot be called `{name}`"
+            raise mistake(statement.span, message, "choose another name")
+        first = self._rules[name].span
+        if first != statement.span:
+            message = f"there is already a rule called `{name}` at {first}"
+            raise mistake(statement.name.span, message, "rename one of them")
+        self._check_rule_count(statement.span)
+        reader = self._pattern_reader()
+        entries = []
+        for entry in statement.entries:
+            with self._collecting_errors():
+                entries.append(read_entry(entry, statement.kind, reader))
+        self._rules[name] = Rule(statement.kind, name, statement.span, tuple(entries))
 
-    def _unsilenced(self, code: str, owned: list[tuple[Span, str]]) -> tuple[Span, ...]:
-        silent = {"{} `{}`".format(*name) for name, codes in self._allowed.items() if code in codes}
-        return tuple(dict.fromkeys(span for span, owner in owned if owner not in silent))
+    def _add_transitive(self, statement: nodes.Transitive) -> None:
+        if statement.kind != "repel":
+            message = "only repulsion is passed on"
+            raise mistake(statement.span, message, "write `repel transitively`")
+        self._check_rule_count(statement.span)
+        self._rules[TRANSITIVE] = evolve(self._rules[TRANSITIVE], kind="repel")
+
+    def _check_rule_count(self, span: Span) -> None:
+        if len(self._rules) == MOST_RULES + 1:  # Only the first rule too many is reported.
+            raise mistake(span, f"there are more than {MOST_RULES:,} rules", "merge some with `;`")
 
 
-def _respelling(statement: Statement, change: Node) -> tuple[str, str]:
-    sides = [side.children for side in branches(change)]
-    plain = [side[0] for side in sides if len(side) == 1 and isinstance(side[0], str)]
-    old, new = [*map(unquoted, plain), "", ""][:2]
-    if len(plain) != len(sides) or not old or len(new) > 4:
-        raise mistake(
-            statement.span_of(change),
-            "this table takes plain letters, at most four on the right of the colon",
-            "write each pair on its own: `{ё: е, ß: ss}`",
-        )
-    return old, new
+def _symbol_of(statement: nodes.Statement) -> Symbol | None:
+    """The rule or definition that a statement begins, and that the clauses below belong to."""
+    match statement:
+        case nodes.Definition():
+            return Symbol(statement.sort, statement.name.text)
+        case nodes.Rule():
+            return Symbol("rule", statement.name.text)
+        case nodes.Transitive():
+            return Symbol("rule", TRANSITIVE)
+        case nodes.Unparsed():
+            if statement.name and statement.keyword in NAME_SORTS:
+                return Symbol(NAME_SORTS[statement.keyword], statement.name.text)
+            return Symbol("rule", "")  # It may be a rule, so clauses below it are not errors.
+    return None
+
+
+def _declarations(statements: list[nodes.Statement]) -> dict[Symbol, Span]:
+    """Where each set, map and letter is first named, even in a faulty definition."""
+    declared: dict[Symbol, Span] = {}
+    for statement in statements:
+        if isinstance(statement, nodes.Definition | nodes.Unparsed) and statement.name:
+            symbol = _symbol_of(statement)
+            if symbol and symbol.sort != "rule":
+                declared.setdefault(symbol, statement.name.span)
+    return declared
+
+
+def _takes_clause(owner: Symbol, clause: nodes.Clause) -> bool:
+    """Only rules have conditions, exceptions and examples. `repel transitively` has examples."""
+    if owner.sort != "rule":
+        return False
+    return owner.name != TRANSITIVE or isinstance(clause, nodes.Example)

@@ -1,168 +1,115 @@
-"""Checking the parts of a rule: its entries and the lines under it."""
+"""Checking the lines that narrow or test rules: conditions, exceptions and examples."""
 
-from typing import cast
-
-from attrs import frozen
-from lark import Token
+from attrs import evolve, frozen
 
 from morphdsl.errors import did_you_mean
-from morphdsl.language import model, patterns
-from morphdsl.language.definitions import MOST_LISTED, Definitions
-from morphdsl.language.diagnostics import Span, mistake
-from morphdsl.language.model import Kind, Rule, Template
-from morphdsl.language.patterns import Pattern, Stem
-from morphdsl.language.syntax import Node, Statement, branches, tokens, unquoted
-
-MOST_TEMPLATES = 5_000
+from morphdsl.language import model, nodes
+from morphdsl.language.diagnostics import mistake
+from morphdsl.language.entries import list_templates
+from morphdsl.language.loader import ListedRows
+from morphdsl.language.model import Rule, Template, WordPair
+from morphdsl.language.pattern_reader import PatternReader
 
 
 @frozen
 class ClauseReader:
-    statement: Statement
-    definitions: Definitions
-    earlier: dict[str, Rule]
-    listed: list[tuple[str, ...]]  # the rows of the statement's `from "file"`
+    reader: PatternReader
+    rules: dict[str, Rule]  # those read so far, by name
+    lists: ListedRows
 
-    def entry(self, kind: Kind, node: Node) -> model.Entry:
-        sides = branches(node)
-        span = self.statement.span_of(sides[0])
-        first, *rest = (self._forms(side) for side in sides)
-        if not rest:
-            if kind != "paradigm" or first.measure.forms < 2:
-                raise mistake(
-                    span,
-                    "this rule has no arrow, so nothing is linked",
-                    "write the matched word, `->`, then its forms: `~ -> ~s`",
-                )
-            return model.Entry(None, first, self._templates(first, span))
-        if any(stem.maps for stem in patterns.stems_in(first)):
-            raise mistake(
-                span,
-                "a stem change cannot stand on the left of the arrow",
-                "put the unchanged form on the left: `~ -> umlaut(~)er`",
-            )
-        if first.measure.most_stems != rest[0].measure.most_stems:
-            raise self._stem_missing(sides[first.measure.most_stems])
-        return model.Entry(first, rest[0], self._templates(first, span))
+    def add_to(self, rule: Rule, clause: nodes.Clause) -> Rule:
+        """The rule with one more line under it."""
+        match clause:
+            case nodes.Condition():
+                return evolve(rule, conditions=(*rule.conditions, self._condition(clause, rule)))
+            case nodes.Except():
+                return evolve(rule, exceptions=(*rule.exceptions, self._exception(clause, rule)))
+            case nodes.Example():
+                return evolve(rule, examples=(*rule.examples, self._example(clause)))
+        raise NotImplementedError(clause)
 
-    def condition(self, tree: Node, rule: Rule) -> model.Condition:
-        node = branches(tree)[0]
-        words = tokens(node)
-        test: model.Shape | model.Length | model.Known | model.Taken
-        if node.data == "shape":
-            texts = self.definitions.texts(self.statement, branches(node)[0])
-            if "" in texts:
-                raise mistake(
-                    self.statement.span_of(branches(node)[0]),
-                    "one of these alternatives is empty",
-                    "remove the spare comma or the square brackets",
-                )
-            relation = cast(model.Relation, words[1].split()[0])
-            test = model.Shape(cast(model.Subject, str(words[0])), relation, tuple(texts))
-        elif node.data == "length":
-            subject = cast(model.Subject, str(words[0]))
-            test = model.Length(subject, words[1].startswith("longer"), int(words[2]))
-        elif node.data == "taken":
-            test = self._taken(node, rule)
+    def excepted_words(self, words: nodes.Patterns | nodes.FromFile) -> tuple[Template, ...]:
+        """The words of an `except` or `ignore` line."""
+        if isinstance(words, nodes.FromFile):
+            fold = self.reader.spelling.fold
+            return tuple(Template("", fold(word), has_stem=False) for (word,) in self.lists[words])
+        templates: list[Template] = []
+        for option in words.options:
+            templates += list_templates(self.reader.forms(option), option.span, self.reader)
+        return tuple(templates)
+
+    def never_pairs(self, statement: nodes.Never) -> list[WordPair]:
+        if isinstance(statement.pairs, nodes.FromFile):
+            rows = self.lists[statement.pairs]
         else:
-            pattern = self._forms(branches(node)[0]) if node.data == "known" else None
-            test = model.Known(int(words[0]) if words else 1, pattern)
-        return model.Condition(test, tokens(tree)[0] == "if", self.statement.span)
+            rows = [self._word_pair(pair) for pair in statement.pairs]
+        fold = self.reader.spelling.fold
+        return [(fold(left), fold(right)) for left, right in rows]
 
-    def exception(self, tree: Node, rule: Rule) -> model.Excepted:
-        for node in tree.find_data("taken"):
-            return model.Excepted(self._taken(node, rule), self.statement.span)
-        return self.excepted_words(tree)
-
-    def excepted_words(self, tree: Node) -> model.Excepted:
-        fold = self.definitions.spelling.fold
-        templates = [Template("", fold(word), has_stem=False) for (word,) in self.listed]
-        for item in (item for node in branches(tree) for item in branches(node)):
-            templates += self._templates(self._forms(item), self.statement.span_of(item))
-        return model.Excepted(tuple(templates), self.statement.span)
-
-    def example(self, tree: Node) -> model.Example:
-        words = [word for group in branches(tree) for word in tokens(group)]
-        cut = [*map(str, words), "", "given"].index("given", 2)
-        del words[cut : cut + 1]
-        lowered = [self.definitions.spelling.lower(self._word(word)) for word in words]
-        if len(set(lowered[:cut])) < 2:
+    def _word_pair(self, pair: nodes.WordPair) -> tuple[str, ...]:
+        if len(pair.words) != 2:
             raise mistake(
-                self.statement.span,
-                "a test needs two different words",
-                f"write `{tokens(tree)[0]} walk walks`",
-            )
-        tested = tuple(dict.fromkeys(lowered[:cut]))
-        expected = tokens(tree)[0] == "expect"
-        return model.Example(expected, tested, tuple(lowered[cut:]), self.statement.span)
-
-    def word_pair(self, node: Node) -> tuple[str, ...]:
-        if len(node.children) != 2:
-            raise mistake(
-                self.statement.span_of(node),
+                pair.span,
                 "`never` takes pairs of words",
                 "write `never tent intent`, with a comma before the next pair",
             )
-        return tuple(map(self._word, tokens(node)))
+        return tuple(self.reader.word(word) for word in pair.words)
 
-    def _word(self, token: Token) -> str:
-        if token.type != "QUOTED":
-            self.definitions.written.append((self.statement.span_of(token), self.definitions.owner))
-        return unquoted(token)
+    def _condition(self, clause: nodes.Condition, rule: Rule) -> model.Condition:
+        fields = [self._test_field(argument, rule) for argument in clause.test.arguments]
+        return model.Condition(clause.test.kind(*fields), clause.wanted, clause.span)
 
-    def _forms(self, node: Node) -> Pattern:
-        """A pattern for whole words: each has the stem once, or none has it."""
-        pattern = self.definitions.pattern(self.statement, node)
-        size = pattern.measure
-        if size.most_stems <= 1 and size.fewest_stems == size.most_stems:
-            return pattern
-        for item in branches(node) if node.data == "patterns" else [node]:
-            size = self.definitions.pattern(self.statement, item).measure
-            if size.most_stems > 1:
+    def _test_field(self, argument: object, rule: Rule) -> object:
+        match argument:
+            case nodes.Texts():
+                return self._texts(argument.patterns)
+            case nodes.Forms():
+                return self.reader.forms(argument.patterns)
+            case nodes.RuleNames() | nodes.EarlierRules():
+                return self._rule_names(argument, rule)
+        return argument  # Numbers and keywords need no checking.
+
+    def _texts(self, node: nodes.Patterns) -> tuple[str, ...]:
+        texts = self.reader.texts(node)
+        if "" in texts:
+            raise mistake(
+                node.span,
+                "one of these alternatives is empty",
+                "remove the spare comma or the square brackets",
+            )
+        return tuple(texts)
+
+    def _rule_names(
+        self, node: nodes.RuleNames | nodes.EarlierRules, rule: Rule
+    ) -> tuple[str, ...]:
+        earlier = {name: other for name, other in self.rules.items() if name != rule.name}
+        if isinstance(node, nodes.EarlierRules):
+            return tuple(name for name, other in earlier.items() if other.repels == rule.repels)
+        for name in node.names:
+            if name.text not in earlier:
                 raise mistake(
-                    self.statement.span_of(item),
-                    "this form has the stem twice",
-                    "separate forms with commas: `~s, ~ed`",
+                    name.span,
+                    f"no rule above is called `{name.text}`",
+                    did_you_mean(name.text, earlier) or "move that rule above this one",
                 )
-            if not size.fewest_stems:
-                node = item
-                break
-        raise self._stem_missing(node)
+        return tuple(name.text for name in node.names)
 
-    def _stem_missing(self, node: Node) -> Exception:
-        span = self.statement.span_of(node)
-        return mistake(
-            span,
-            "this form has no stem, but the others do",
-            f"write `~` where the stem goes, as in `~{span.text[:40].lstrip('-')}`",
-        )
+    def _exception(self, clause: nodes.Except, rule: Rule) -> model.Excepted:
+        if isinstance(clause.words, nodes.RuleNames | nodes.EarlierRules):
+            return model.Excepted(model.Taken(self._rule_names(clause.words, rule)), clause.span)
+        return model.Excepted(self.excepted_words(clause.words), clause.span)
 
-    def _templates(self, pattern: Pattern, span: Span) -> tuple[Template, ...]:
-        has_stem = bool(pattern.measure.most_stems)
-        # A changed stem cannot be changed back, so such forms do not identify a word.
-        forms = (
-            form
-            for form in patterns.listed(pattern)
-            if not any(isinstance(atom, Stem) and atom.maps for atom in form)
-        )
-        most = MOST_TEMPLATES if has_stem else MOST_LISTED
-        texts = self.definitions.spelled_out(forms, span, most, stem="\n")
-        if not texts:
-            raise mistake(span, "every form here changes the stem", "add one with a plain `~`")
-        parts = (text.rpartition("\n") for text in texts)
-        return tuple(Template(prefix, suffix, has_stem) for prefix, _, suffix in parts)
+    def _example(self, clause: nodes.Example) -> model.Example:
+        words = [self._lowered(word) for word in (clause.first, *(clause.others or ()))]
+        given = [self._lowered(word) for word in clause.given or ()]
+        distinct = tuple(dict.fromkeys(words))
+        if len(distinct) < 2:
+            raise mistake(
+                clause.span,
+                "a test needs two different words",
+                f"write `{clause.keyword} walk walks`",
+            )
+        return model.Example(clause.expected, distinct, tuple(given), clause.span)
 
-    def _taken(self, node: Node, rule: Rule) -> model.Taken:
-        names = tokens(node)
-        earlier = {name: other for name, other in self.earlier.items() if name != rule.name}
-        if names[0].type == "EARLIER_RULES":
-            alike = (name for name, other in earlier.items() if other.repels == rule.repels)
-            return model.Taken(tuple(alike))
-        for name in names:
-            if name not in earlier:
-                raise mistake(
-                    self.statement.span_of(name),
-                    f"no rule above is called `{name}`",
-                    did_you_mean(name, earlier) or "move that rule above this one",
-                )
-        return model.Taken(tuple(map(str, names)))
+    def _lowered(self, word: nodes.Word) -> str:
+        return self.reader.spelling.lower(self.reader.word(word))

@@ -8,7 +8,7 @@ from attrs import field, frozen
 from morphdsl.errors import MorphError
 
 MOST_SHOWN = 50
-_EXCERPT_REACH = 100
+_CONTEXT_LENGTH = 100  # characters shown on each side of a fault
 
 
 @frozen(eq=False)
@@ -35,6 +35,10 @@ class Span:
     def column(self) -> int:
         return self.start - self.source.text.rfind("\n", 0, self.start)
 
+    def part(self, start: int, end: int) -> "Span":
+        """A part of this span. Both positions count from its start."""
+        return Span(self.source, self.start + start, self.start + end)
+
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"
 
@@ -52,18 +56,20 @@ class Diagnostic:
         from rich.cells import cell_len  # wide and combining letters are not one cell each
 
         text, start = self.span.source.text, self.span.start
-        before = text[start - self.span.column + 1 : start][-_EXCERPT_REACH:]
-        rest = text[start : start + _EXCERPT_REACH].partition("\n")[0]
-        before, rest = _printable(before), _printable(rest)
-        carets = "^" * max(1, cell_len(rest[: self.span.end - start]))
+        line_start = start - self.span.column + 1
+        before = _printable(text[line_start:start][-_CONTEXT_LENGTH:])
+        after = _printable(text[start : start + _CONTEXT_LENGTH].partition("\n")[0])
+        faulty = after[: self.span.end - start]
+        carets = " " * cell_len(before) + "^" * max(1, cell_len(faulty))
         label = f"{self.severity}[{self.code}]" if self.code else self.severity
         gutter = " " * len(str(self.span.line))
-        return (
-            f"{self.span}: {label}: {_printable(self.message)}\n"
-            f" {self.span.line} | {before}{rest}".rstrip()
-            + f"\n {gutter} | {' ' * cell_len(before)}{carets}\n"
-            f" {gutter} = help: {_printable(self.help)}"
-        )
+        lines = [
+            f"{self.span}: {label}: {_printable(self.message)}",
+            f" {self.span.line} | {before}{after}".rstrip(),
+            f" {gutter} | {carets}",
+            f" {gutter} = help: {_printable(self.help)}",
+        ]
+        return "\n".join(lines)
 
     def as_json(self) -> dict[str, object]:
         return {

@@ -1,20 +1,23 @@
 """Finding rule files, and following their includes and word lists."""
 
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
 from attrs import define, field
-from lark import Token
 
 from morphdsl.errors import MorphError, did_you_mean
 from morphdsl.files.lists import read_pairs, read_words
 from morphdsl.files.text import read_text
-from morphdsl.language.diagnostics import Diagnostic, Source, Span
-from morphdsl.language.syntax import Statement, parse, tokens, unquoted
+from morphdsl.language import nodes
+from morphdsl.language.diagnostics import Diagnostic, Source
+from morphdsl.language.parser import parse
 
 DEEPEST_INCLUDE = 20
 LARGEST_RULE_FILE = 2**20
 LARGEST_RESOLVED_FILE = 8 * LARGEST_RULE_FILE
+
+ListedRows = dict[nodes.FromFile, list[tuple[str, ...]]]  # the words or pairs in each named file
 
 
 def bundled_folder() -> Path:
@@ -33,10 +36,8 @@ def find_rules(name: str | Path, beside: Path = Path()) -> Path:
     bundled = bundled_names()
     if Path(name).as_posix() in bundled:
         return bundled_folder() / name
-    hint = (
-        did_you_mean(Path(name).as_posix().partition(".")[0] + ".morph", bundled)
-        or "check the path"
-    )
+    with_suffix = Path(name).as_posix().partition(".")[0] + ".morph"
+    hint = did_you_mean(with_suffix, bundled) or "check the path"
     raise MorphError(f"{name}: no such rule file; {hint} (bundled: {', '.join(bundled)})")
 
 
@@ -44,17 +45,18 @@ def find_rules(name: str | Path, beside: Path = Path()) -> Path:
 class Loader:
     """Gathers the statements of a file and of those it includes, in reading order."""
 
-    statements: list[Statement] = field(factory=list)
+    statements: list[nodes.Statement] = field(factory=list)
     problems: list[Diagnostic] = field(factory=list)
-    lists: dict[Span, list[tuple[str, ...]]] = field(factory=dict)  # by `from "file"` statement
+    lists: ListedRows = field(factory=dict)
     files: list[Path] = field(factory=list)
-    _open: list[Path] = field(factory=list)
+    _open: list[Path] = field(factory=list)  # the chain of includes that is being read
 
     def load(self, source: Source, path: Path) -> str:
         """Read a file; return its text with everything that it refers to written in."""
         self.files.append(path.resolve())
         self._open.append(path.resolve())
-        resolved, done = [], 0
+        resolved: list[str] = []
+        copied_to = 0
         for statement in parse(source, self.problems):
             try:
                 replacement = self._follow(statement, path.parent)
@@ -68,36 +70,50 @@ class Loader:
                 )
                 continue
             if replacement is not None:
-                resolved += [source.text[done : statement.span.start], replacement]
-                done = statement.span.end
+                resolved += [source.text[copied_to : statement.span.start], replacement]
+                copied_to = statement.span.end
         self._open.pop()
-        return "".join([*resolved, source.text[done:]])
+        return "".join([*resolved, source.text[copied_to:]])
 
-    def _follow(self, statement: Statement, folder: Path) -> str | None:
-        tree = statement.tree
-        if tree is not None and tree.data == "include":
-            # It stands on both sides, so that no rule takes lines from another file.
-            self.statements.append(statement)
-            text = self._include(statement, unquoted(tokens(tree)[0]), folder)
-            self.statements.append(statement)
-            return text
-        first = tree.children[0] if tree is not None else None
-        if tree is None or not isinstance(first, Token) or first.type != "FROM_FILE":
-            self.statements.append(statement)
-            return None
-        path = folder / unquoted(first)
-        rows: list[tuple[str, ...]]
-        if tree.data == "never":
-            rows = list(read_pairs(path))
-        else:
-            rows = [(word,) for word in read_words(path).words]
-        self.files.append(path.resolve())
-        self.lists[statement.span] = [row for row in rows if '"' not in "".join(row)]
+    def _follow(self, statement: nodes.Statement, folder: Path) -> str | None:
+        """Keep a statement. If it names a file, return the text that can stand in its place."""
+        replacement = None
+        match statement:
+            case nodes.Include():
+                # An `include` ends the rule above it. It is kept both before and after the
+                # included statements, so that no rule takes clauses from another file.
+                self.statements.append(statement)
+                replacement = self._include(statement, folder)
+            case nodes.Never(pairs=nodes.FromFile() as file):
+                pairs = read_pairs(folder / file.path)
+                replacement = self._keep_list(statement, file, folder, pairs)
+            case (
+                nodes.Except(words=nodes.FromFile() as file)
+                | nodes.Ignore(words=nodes.FromFile() as file)
+            ):
+                words = [(word,) for word in read_words(folder / file.path).words]
+                replacement = self._keep_list(statement, file, folder, words)
         self.statements.append(statement)
-        quoted = [" ".join(f'"{word}"' for word in row) for row in self.lists[statement.span]]
-        return f"{statement.keyword} " + ",\n        ".join(quoted) if quoted else ""
+        return replacement
 
-    def _include(self, statement: Statement, name: str, folder: Path) -> str:
+    def _keep_list(
+        self,
+        statement: nodes.Statement,
+        file: nodes.FromFile,
+        folder: Path,
+        rows: Iterable[tuple[str, ...]],
+    ) -> str:
+        """Keep the rows of a list; return the statement with them written in."""
+        self.files.append((folder / file.path).resolve())
+        # A rule file has no way to write a word that holds a quotation mark.
+        self.lists[file] = [row for row in rows if '"' not in "".join(row)]
+        if not self.lists[file]:
+            return ""
+        lines = [_quoted(row) for row in self.lists[file]]
+        return f"{statement.keyword} " + ",\n        ".join(lines)
+
+    def _include(self, statement: nodes.Include, folder: Path) -> str:
+        name = statement.file.text
         path = find_rules(name, folder)
         if path.resolve() in self._open:
             circle = [*self._open[self._open.index(path.resolve()) :], path]
@@ -113,3 +129,7 @@ class Loader:
             return self.load(Source(shown, read_text(path, LARGEST_RULE_FILE)), path)
         self.problems.append(Diagnostic(statement.span, message, fix))
         return ""
+
+
+def _quoted(words: tuple[str, ...]) -> str:
+    return " ".join(f'"{word}"' for word in words)

@@ -21,30 +21,42 @@ TRANSITIVE = "transitively"
 WARNINGS = ("unused", "duplicate", "matches-nothing", "adds-nothing", "foreign-letter", "bare-name")
 
 
+class ConditionTest:
+    """What follows `if` or `unless`.
+
+    The parser finds a subclass by the name that a line of `test` has in `morph.lark`.
+    The parts of that line fill its fields, in order.
+    """
+
+
 @frozen
-class Shape:
+class Shape(ConditionTest):
+    """The stem or word starts with, ends with, contains or is one of these texts."""
+
     subject: Subject
     relation: Relation
     texts: tuple[str, ...]
 
 
 @frozen
-class Length:
+class Length(ConditionTest):
+    """The stem or word is longer, or else shorter, than so many letters."""
+
     subject: Subject
     longer: bool
     than: int
 
 
 @frozen
-class Known:
+class Known(ConditionTest):
     """The vocabulary has this many forms of a pattern, or of the rule itself."""
 
     count: int
-    pattern: Pattern | None
+    pattern: Pattern | None = None
 
 
 @frozen
-class Taken:
+class Taken(ConditionTest):
     """One of these earlier rules linked the word."""
 
     rules: tuple[str, ...]
@@ -52,8 +64,8 @@ class Taken:
 
 @frozen
 class Condition:
-    test: Shape | Length | Known | Taken
-    wanted: bool
+    test: ConditionTest
+    wanted: bool  # true for `if`, false for `unless`
     span: Span = field(eq=False)
 
 
@@ -68,6 +80,8 @@ class Template:
 
 @frozen
 class Excepted:
+    """The words of an `except` or `ignore` line."""
+
     test: tuple[Template, ...] | Taken
     span: Span = field(eq=False)
 
@@ -128,7 +142,7 @@ class RuleSet:
     text: str = field(repr=False)  # one self-contained file, with includes and lists written in
     files: tuple[Path, ...]
     warnings: tuple[Diagnostic, ...]
-    written: tuple[Span, ...] = field(repr=False)  # letters whose script is open to question
+    written: tuple[Span, ...] = field(repr=False)  # unquoted letters, whose script `check` verifies
     left_out: frozenset[str] = frozenset()
 
     def without(self, names: Iterable[str]) -> "RuleSet":

@@ -88,6 +88,7 @@ class Choice:
 
 
 Pattern = Slot | Stem | Sequence | Choice
+Form = tuple[str | Letter | Stem, ...]  # one way through a pattern
 EMPTY_PIECE: Piece = ()
 
 
@@ -160,7 +161,7 @@ def _joined(piece: Piece) -> Piece:
     return tuple(atoms)
 
 
-def listed(pattern: Pattern) -> Iterator[tuple[str | Letter | Stem, ...]]:
+def listed(pattern: Pattern) -> Iterator[Form]:
     """Every form of a pattern, as the atoms that it is made of."""
     match pattern:
         case Stem():
@@ -175,7 +176,7 @@ def listed(pattern: Pattern) -> Iterator[tuple[str | Letter | Stem, ...]]:
                 yield sum(forms, ())
 
 
-def possible_texts(atoms: tuple[str | Letter | Stem, ...], stem: str = "~") -> Iterable[str]:
+def possible_texts(atoms: Form, stem: str = "~") -> Iterable[str]:
     """Every way to spell these atoms, whatever stands to their left."""
     if all(type(atom) is str for atom in atoms):
         return ["".join(cast("tuple[str, ...]", atoms))]

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from morphdsl.cli.console import Commands
 from morphdsl.cli.serving import lsp
-from morphdsl.language.slips import USAGE
+from morphdsl.language.keywords import USAGE
 
 EXTENSION = Path(__file__).parents[3] / "grammar" / "vscode"
 

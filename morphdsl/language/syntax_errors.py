@@ -1,39 +1,16 @@
-"""Plain words for statements that do not parse."""
+"""Plain messages for statements that do not parse."""
 
 import re
 
 from morphdsl.errors import did_you_mean
 from morphdsl.language.diagnostics import RuleError, Span, mistake
-
-_CONDITIONS = (
-    "`{0} stem ends t` (or starts, contains, is), `{0} stem longer than 2`, `{0} known ~s`, "
-    "`{0} known 3 forms` or `{0} taken by RULE`"
-)
-USAGE = {
-    "language": "`language de`",
-    "include": '`include "nouns.morph"`',
-    "alike": "`alike {ё: е}`",
-    "lowercase": "`lowercase {I: ı}`",
-    "set": "`set case = {e, em, en}`",
-    "map": "`map umlaut = last {a: ä, o: ö}` (or first, initial, final)",
-    "letter": "`letter A = after last {a: a, e: e}` or `letter Y = after {a: y} else i`",
-    "paradigm": "`paradigm verb: ~en -> ~{e, st, t}`",
-    "attract": "`attract plural: ~ -> ~s`",
-    "repel": "`repel negated: ~ -> un~` or `repel transitively`",
-    "never": '`never tent intent` or `never from "pairs.txt"`',
-    "ignore": '`ignore the, its, as` or `ignore from "names.txt"`',
-    "if": _CONDITIONS.format("if"),
-    "unless": _CONDITIONS.format("unless"),
-    "except": '`except news, series`, `except from "words.txt"` or `except taken by RULE`',
-    "expect": "`expect walk walks` or `expect walks walked given walk`",
-    "reject": "`reject new news`",
-    "allow": "`allow adds-nothing`",
-}
+from morphdsl.language.keywords import USAGE
 
 _RULE = r"(?:paradigm|attract|repel)"
-# Tried in order. Group 1 is the faulty text; {0} in a message repeats it.
-_SLIPS = [
-    (r"^(//|%|;|--|/\*)", "`{0}` does not start a comment", "start comments with `#`"),
+# Each mistake is an expression, a message and a fix. The expression's group marks the faulty
+# text, which {0} repeats in the message and the fix. The first expression that matches wins.
+_OTHER_COMMENT = (r"^(//|%|;|--|/\*)", "`{0}` does not start a comment", "start comments with `#`")
+_COMMON_MISTAKES = [
     (r"([“”„«»])", "`{0}` is a typographic quotation mark", 'use the plain `"`'),
     (r'^(?:[^"]*"[^"]*")*[^"]*(")[^"]*$', "this quotation is never closed", 'add a second `"`'),
     (r"(=>|-\s+>|[–—]>|<->|<-)", "`{0}` is not an arrow", "write the arrow as `->`"),
@@ -79,28 +56,42 @@ _SLIPS = [
         "write `unless` for `if not`",
     ),
 ]
-_LONGEST_SEARCHED = 2000  # some of the expressions above are quadratic
+_LONGEST_SEARCHED = 2000  # Some of the expressions above take quadratic time.
 
 
-def explain_slip(span: Span, code: str, position: int) -> RuleError:
+def unknown_keyword(span: Span, code: str) -> RuleError:
+    """The error for a statement that does not start with a keyword."""
+    recognised = _recognise([_OTHER_COMMENT], span, code)
+    if recognised:
+        return recognised
+    word = code.split(maxsplit=1)[0]
+    fix = did_you_mean(word, USAGE) or (
+        "start a rule with `paradigm`, `attract` or `repel` and a name, "
+        "or a comment with `#`; to continue a list, end the line above with a comma"
+    )
+    return mistake(span.part(0, len(word)), f"a line cannot start with `{word[:40]}`", fix)
+
+
+def syntax_error(span: Span, code: str, position: int) -> RuleError:
     """The error for a statement that stops making sense at `position`."""
-
-    def at(start: int, end: int) -> Span:
-        return Span(span.source, span.start + start, span.start + end)
-
+    recognised = _recognise(_COMMON_MISTAKES, span, code)
+    if recognised:
+        return recognised
     keyword = code.split(maxsplit=1)[0]
-    for expression, message, fix in _SLIPS if keyword in USAGE else _SLIPS[:1]:
-        if len(code) <= _LONGEST_SEARCHED and (found := re.search(expression, code)):
-            return mistake(at(*found.span(1)), message.format(found[1]), fix.format(found[1]))
-    if keyword not in USAGE:
-        fix = did_you_mean(keyword, USAGE) or (
-            "start a rule with `paradigm`, `attract` or `repel` and a name, "
-            "or a comment with `#`; to continue a list, end the line above with a comma"
-        )
-        return mistake(at(0, len(keyword)), f"a line cannot start with `{keyword[:40]}`", fix)
     fix = f"write it like {USAGE[keyword]}"
-    if word := re.match(r"\w+|\S", code[position:]):
-        return mistake(
-            at(position, position + word.end()), f"`{word[0][:40]}` does not belong here", fix
-        )
-    return mistake(at(position, position + 1), f"this `{keyword}` line ends too early", fix)
+    unexpected = re.match(r"\w+|\S", code[position:])
+    if unexpected:
+        place = span.part(position, position + unexpected.end())
+        return mistake(place, f"`{unexpected[0][:40]}` does not belong here", fix)
+    return mistake(span.part(position, position + 1), f"this `{keyword}` line ends too early", fix)
+
+
+def _recognise(mistakes: list[tuple[str, str, str]], span: Span, code: str) -> RuleError | None:
+    if len(code) > _LONGEST_SEARCHED:
+        return None
+    for expression, message, fix in mistakes:
+        found = re.search(expression, code)
+        if found:
+            place = span.part(*found.span(1))
+            return mistake(place, message.format(found[1]), fix.format(found[1]))
+    return None

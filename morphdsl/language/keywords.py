@@ -1,0 +1,42 @@
+"""The words that can start a statement, each with the examples that a syntax error shows."""
+
+from morphdsl.language.nodes import Sort
+
+_CONDITIONS = (
+    "`{0} stem ends t` (or starts, contains, is), `{0} stem longer than 2`, `{0} known ~s`, "
+    "`{0} known 3 forms` or `{0} taken by RULE`"
+)
+_STATEMENT_USAGE = {
+    "language": "`language de`",
+    "include": '`include "nouns.morph"`',
+    "alike": "`alike {ё: е}`",
+    "lowercase": "`lowercase {I: ı}`",
+    "set": "`set case = {e, em, en}`",
+    "map": "`map umlaut = last {a: ä, o: ö}` (or first, initial, final)",
+    "letter": "`letter A = after last {a: a, e: e}` or `letter Y = after {a: y} else i`",
+    "paradigm": "`paradigm verb: ~en -> ~{e, st, t}`",
+    "attract": "`attract plural: ~ -> ~s`",
+    "repel": "`repel negated: ~ -> un~` or `repel transitively`",
+    "never": '`never tent intent` or `never from "pairs.txt"`',
+    "ignore": '`ignore the, its, as` or `ignore from "names.txt"`',
+}
+# A clause belongs to the rule or definition above it.
+CLAUSE_USAGE = {
+    "if": _CONDITIONS.format("if"),
+    "unless": _CONDITIONS.format("unless"),
+    "except": '`except news, series`, `except from "words.txt"` or `except taken by RULE`',
+    "expect": "`expect walk walks` or `expect walks walked given walk`",
+    "reject": "`reject new news`",
+    "allow": "`allow adds-nothing`",
+}
+USAGE = _STATEMENT_USAGE | CLAUSE_USAGE
+
+# The sort of name that follows a keyword, for statements that do not parse.
+NAME_SORTS: dict[str, Sort] = {
+    "set": "set",
+    "map": "map",
+    "letter": "letter",
+    "paradigm": "rule",
+    "attract": "rule",
+    "repel": "rule",
+}
