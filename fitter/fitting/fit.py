@@ -18,8 +18,6 @@ from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints, Sources
 from morphdsl.errors import MorphError
 
-_BLENDED_PARTNERS = 16
-
 
 @frozen(eq=False)
 class Fit:
@@ -127,17 +125,8 @@ def _fit_between_maps(
         aside = maps.split(matrix, settings.threads)
         lengths = np.zeros(len(matrix), np.float32)
         lengths[paired] = row_lengths(matrix, paired, settings.threads)
-        blend(matrix, lengths, _common_forms(preparation), preparation.ranks)
+        blend(matrix, lengths, preparation)
         attract, repel = preparation.attract, preparation.repel
         losses = attract_repel(matrix, lengths, attract, repel, settings, progress)
         maps.join(matrix, aside, settings.threads)
     return losses
-
-
-def _common_forms(preparation: Preparation) -> Pairs:
-    """The attract pairs among common words, except those from plain lists."""
-    constraints = preparation.constraints
-    common = constraints.attraction.restricted(preparation.ranks < COMMON_WORDS)
-    pairs = common.sampled_pairs(_BLENDED_PARTNERS, preparation.settings.seed)
-    is_inflection = np.array([origin.kind != "list" for origin in constraints.origins])
-    return pairs[is_inflection[pairs.rule]].without(constraints.barred)

@@ -12,7 +12,7 @@ from fitter.fitting.vetting_repel import related_pairs
 from fitter.frequencies import frequency_ranks
 from fitter.parallel import single_threaded_blas
 from fitter.vectors import Floats, row_lengths
-from morphdsl.arrays import Indices
+from morphdsl.arrays import Indices, no_indices
 from morphdsl.constraints.links import Attraction, Pairs
 from morphdsl.constraints.model import Constraints, Sources, Verdict
 from morphdsl.constraints.resolving import resolve
@@ -21,6 +21,7 @@ NO_DIRECTION = "zero vector"
 ATTRACT_ONLY = "this fit uses no repel pairs"
 
 EVENING_WORDS = 50_000  # Rarer words have vectors too poor to learn the first map from.
+_VALUES_COMPARED = 64  # Two vectors that agree in this many values count as copies.
 _FEWEST_REPEL_PAIRS = 1000  # If the common words have fewer, the next commonest pairs are added.
 
 
@@ -72,12 +73,15 @@ def _vet_and_learn(
     matrix: Floats, sources: Sources, settings: Settings, ranks: Indices
 ) -> tuple[Constraints, Maps | None]:
     """The first map serves vetting, and the second is learnt from the pairs that are left."""
-    common, threads = np.flatnonzero(ranks < EVENING_WORDS), settings.threads
+    common, threads = no_indices(), settings.threads
     # A gold file holds inflections, as rules make them. A plain list may hold any relation.
     inflections = Attraction.joined([sources.attraction, Attraction(paradigms=sources.gold)])
     forms, evening = Pairs.joined(), None
     if settings.learns_from_pairs:
-        forms = inflections.restricted(ranks < EVENING_WORDS).sampled_pairs(partners=2, seed=0)
+        common = _common_rows(matrix, ranks)
+        is_common = np.zeros(len(matrix), bool)
+        is_common[common] = True
+        forms = inflections.restricted(is_common).sampled_pairs(partners=2, seed=0)
         if can_learn(matrix, len(forms) + len(sources.repel)):
             evening = learn_evening(matrix, common, forms, threads)
 
@@ -96,6 +100,19 @@ def _vet_and_learn(
         return constraints, evening
     opposites = _commonest(sources.repel[sources.repel.within(constraints.repel)], ranks)
     return constraints, learn_stretch(evening, matrix, common, opposites, threads)
+
+
+def _common_rows(matrix: Floats, ranks: Indices) -> Indices:
+    """The commonest words that have a vector of their own, in the order of their rows.
+
+    In a pruned space, such as spaCy's, a rare word has a copy of a common word's vector.
+    """
+    rows = np.flatnonzero(ranks < EVENING_WORDS)
+    rows = rows[np.argsort(ranks[rows])]
+    first_with: dict[bytes, int] = {}
+    for row in rows.tolist():
+        first_with.setdefault(matrix[row, :_VALUES_COMPARED].tobytes(), row)
+    return np.sort(np.array(list(first_with.values()), np.int64))
 
 
 def _commonest(pairs: Pairs, ranks: Indices) -> Pairs:

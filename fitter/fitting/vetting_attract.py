@@ -72,7 +72,7 @@ def vet_attraction(
     if bar is None:
         return Verdict(attraction)
 
-    paradigms = _commonest_first(attraction.paradigms, ranks)
+    paradigms = commonest_first(attraction.paradigms, ranks)
     split, across = _split(paradigms, _parts(paradigms, ranks, cosines, bar))
 
     # Two common words speak for themselves, whichever parts they are in.
@@ -94,7 +94,7 @@ def _least_cosine(cosines: _Cosines, pairs: Pairs) -> float | None:
     return float(min(SHARE_OF_TYPICAL * typical, np.percentile(linked, MOST_DROPPED_PERCENT)))
 
 
-def _commonest_first(paradigms: Groups, ranks: Indices) -> Groups:
+def commonest_first(paradigms: Groups, ranks: Indices) -> Groups:
     order = np.argsort(paradigms.owners * len(ranks) + ranks[paradigms.members], kind="stable")
     return Groups(paradigms.members[order], paradigms.sizes, paradigms.rule)
 

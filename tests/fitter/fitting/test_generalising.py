@@ -213,3 +213,11 @@ def test_on_the_sample_forms_draw_together_without_collapsing():
         for space in (vectors, result.vectors)
     )
     assert before + 0.15 < after < 0.95
+
+
+def test_copies_of_a_vector_do_not_count_as_evidence():
+    vectors = invented()
+    copies = [word + "xx" + ending for word in vectors.words[:300] for ending in "aiu"]
+    rows = vectors.matrix[np.arange(900) % 7]
+    pruned = Vectors(vectors.words + copies, np.r_[vectors.matrix, rows])
+    assert fitted(pruned).maps.to_lexical.tobytes() == fitted(vectors).maps.to_lexical.tobytes()
