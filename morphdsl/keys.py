@@ -113,7 +113,8 @@ class Keys(Sequence[str]):
         for spelling in (text, _composed(text), unicodedata.normalize("NFD", text)):
             if spelling in self.rows:
                 return self.rows[spelling]
-            if (key := self.key_for(spelling)) in self.rows:
+            key = self.key_for(spelling)
+            if key in self.rows:
                 return self.rows[key]
         return None
 
@@ -182,7 +183,8 @@ class Keys(Sequence[str]):
         """The pattern that most keys seem to follow, if they look tagged."""
         sample = self.texts[:: max(1, len(self) // _SAMPLE)]
         for expression, template in _USUAL_PATTERNS:
-            marks = Counter(found[1] for key in sample if (found := expression.fullmatch(key)))
+            matches = map(expression.fullmatch, sample)
+            marks = Counter(match[1] for match in matches if match)
             if 2 * marks.total() > len(sample):
                 own = [mark for mark in marks if language and language in re.split(r"[_:/]", mark)]
                 return template.format(own[0] if own else marks.most_common(1)[0][0])
@@ -264,6 +266,8 @@ def _distance(text: str, spelling: str, exact_first: bool) -> int | None:
     # IŞIK is ışık and STRASSE is Straße, but ılık is not ilik, and Masse is not Maße.
     if text == spelling.upper() or spelling == text.upper():
         return 3
-    if text[:1].upper() == spelling[:1].upper() and text[1:] == spelling[1:]:
-        return 3 if text[:1].isupper() or spelling[:1].isupper() else None
+    # Likewise Işık is ışık, where only the first letter is a capital.
+    has_capital = text[:1].isupper() or spelling[:1].isupper()
+    if has_capital and text[:1].upper() == spelling[:1].upper() and text[1:] == spelling[1:]:
+        return 3
     return None
