@@ -25,7 +25,7 @@ from morphdsl.matching.vocabulary import Vocabulary
 
 Relation = Literal["attract", "repel"]
 
-Listed = Sequence[WordPair] | Sequence[Inflection]
+Listed = Sequence[tuple[str, ...]] | Sequence[Inflection]
 PairSource = str | Path | Iterable[WordPair]
 
 
@@ -35,7 +35,7 @@ class Coverage:
 
     name: str
     entries: int
-    skipped: int  # because a word has no vector
+    skipped: int  # These had a word with no vector.
     unknown_words: list[str] = field(repr=False)
 
 
@@ -94,17 +94,20 @@ def gather_sources(
     pairs: dict[str, list[Pairs]] = {"attract": [], "repel": []}
     groups, coverage = [], []
     for number, (origin, entries) in enumerate(lists.items(), len(sources.origins)):
-        if gold := [entry for entry in entries if isinstance(entry, Inflection)]:
-            spelling = rules.spelling if rules else Spelling()
-            vocabulary = Vocabulary(keys, spelling)
-            paradigms, unknown = _gold_paradigms(vocabulary, gold, number)
+        inflections = [entry for entry in entries if isinstance(entry, Inflection)]
+        given = [entry for entry in entries if not isinstance(entry, Inflection)]
+        if inflections:
+            vocabulary = Vocabulary(keys, rules.spelling if rules else Spelling())
+            paradigms, unknown = _gold_paradigms(vocabulary, inflections, number)
             groups.append(paradigms)
             skipped = len(unknown)
         else:
-            given = [entry for entry in entries if not isinstance(entry, Inflection)]
-            found, unknown = _given_pairs(keys, given, number)
-            pairs[origin.relation].append(found)
-            skipped = len(given) - len(found)
+            found, unknown = _given_groups(keys, given, number)
+            skipped = len(given) - len(found.sizes)
+            if origin.kind == "gold":  # A constraints folder has kept its paradigms.
+                groups.append(found)
+            else:
+                pairs[origin.relation].append(found.pairs())
         coverage.append(Coverage(origin.name, len(entries), skipped, list(dict.fromkeys(unknown))))
 
     sources = evolve(
@@ -116,34 +119,33 @@ def gather_sources(
     return sources, coverage
 
 
-def _given_pairs(keys: Keys, pairs: list[WordPair], origin: int) -> tuple[Pairs, list[str]]:
-    """The pairs whose words are both keys, and the words that are not."""
-    left, right, unknown = [], [], []
-    for one, other in pairs:
-        one_row, other_row = keys.exact_row(one), keys.exact_row(other)
-        if one_row is None:
-            unknown.append(one)
-        if other_row is None:
-            unknown.append(other)
-        if one_row is not None and other_row is not None:
-            left.append(one_row)
-            right.append(other_row)
-    return Pairs.of_rule(np.array(left, np.int64), np.array(right, np.int64), origin), unknown
+def _given_groups(
+    keys: Keys, entries: list[tuple[str, ...]], origin: int
+) -> tuple[Groups, list[str]]:
+    """The entries that have at least two known keys, and the words that are not keys."""
+    words = [word for entry in entries for word in entry]
+    found = map(keys.exact_row, words)
+    rows = np.array([-1 if row is None else row for row in found], np.int64)
+    sizes = np.array([len(entry) for entry in entries], np.int64)
+    groups = Groups(rows, sizes, np.full(len(sizes), origin))
+    return groups.with_members(rows >= 0), [words[at] for at in np.flatnonzero(rows < 0)]
 
 
 def _gold_paradigms(
     vocabulary: Vocabulary, gold: list[Inflection], origin: int
 ) -> tuple[Groups, list[str]]:
-    """A paradigm for each lemma, word class and family of keys; and the forms with no key."""
+    """A paradigm for each lemma, word class and key class; and the forms that have no key."""
     words = [entry.form for entry in gold] + [entry.lemma for entry in gold]
-    which, rows = vocabulary.spelled([vocabulary.spelling.fold(word) for word in words])
+    entry_of_word = gold + gold
+    found, rows = vocabulary.spelled([vocabulary.spelling.fold(word) for word in words])
     places, rows = vocabulary.with_variants(rows)
     paradigms: dict[tuple[str, str, int], set[int]] = defaultdict(set)
-    for at, row in zip(which[places].tolist(), rows.tolist(), strict=True):
-        entry = gold[at % len(gold)]
+    for at, row in zip(found[places].tolist(), rows.tolist(), strict=True):
+        entry = entry_of_word[at]
         paradigms[entry.lemma, entry.category, int(vocabulary.families[row])].add(row)
     kept = [sorted(members) for members in paradigms.values() if len(members) > 1]
     members = np.array([row for group in kept for row in group], np.int64)
-    groups = Groups(members, np.array(list(map(len, kept)), np.int64), np.full(len(kept), origin))
-    known = set(which.tolist())
-    return groups, [entry.form for at, entry in enumerate(gold) if at not in known]
+    sizes = np.array([len(group) for group in kept], np.int64)
+    known = set(found.tolist())
+    unknown = [entry.form for at, entry in enumerate(gold) if at not in known]
+    return Groups(members, sizes, np.full(len(kept), origin)), unknown

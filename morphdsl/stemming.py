@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from morphdsl.files.frequency import base_language
+from morphdsl.files.text import map_lines
+from morphdsl.language.spelling import Spelling
 
 
 def snowball_stems(words: Sequence[str], language: str) -> list[str] | None:
@@ -13,5 +15,10 @@ def snowball_stems(words: Sequence[str], language: str) -> list[str] | None:
         stemmer = Stemmer.Stemmer(base_language(language), 0)
     except KeyError:
         return None
-    stems: list[str] = stemmer.stemWords([word.encode(errors="replace").decode() for word in words])
+    stems: list[str] = stemmer.stemWords(map_lines(_for_snowball, words))
     return stems
+
+
+def _for_snowball(text: str) -> str:
+    """Snowball expects lower case, and cannot take a character that was cut short."""
+    return Spelling().lower(text).encode(errors="replace").decode()

@@ -6,6 +6,7 @@ import click
 
 from fitter.cli.common import progress_bar
 from fitter.cli.run_options import chosen_options, run_options
+from fitter.fitting.methods import METHODS
 from morphdsl.cli.console import counted, figure, note, pair_list, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def _print_counts(result: "RunResult") -> None:
     name = f"the bundled {result.vectors.stem}" if result.sample else result.vectors
     pairs = f"{result.attract:,} attract and {result.repel:,} repel pairs"
     say(f"Read    {counted(result.words, 'word')} of {result.dimensions} dimensions from {name}")
-    sampled = result.settings.partners and result.settings.method == "attract-repel"
+    sampled = result.settings.partners and METHODS[result.settings.method].learns
     say(f"Used    {pairs} {'drawn ' if sampled else ''}from {', '.join(result.sources)}")
     for reason, count in result.dropped.items():
         examples = pair_list(result.trouble.dropped[reason][:_SHOWN])

@@ -1,72 +1,61 @@
 """The methods that the paper compares itself with."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from numpy.typing import NDArray
 
 from fitter.fitting.neighbourhoods import close_pairs
+from fitter.fitting.preparing import Preparation
 from fitter.jit import kernel
 from fitter.parallel import blocks
 from fitter.progress import Progress
 from fitter.vectors import Floats, inverse, lengths_of
-from morphdsl.arrays import Indices, run_starts
+from morphdsl.arrays import Indices
 from morphdsl.constraints.links import Pairs
-from morphdsl.errors import MorphError
-from morphdsl.stemming import snowball_stems
 
-ROUNDS = 20
 _TERM_WEIGHT = 0.1
 _NEIGHBOUR_COSINE = 0.8
 _WORDS_AT_ONCE = 2**13
 
 
-def stem_pairs(words: Sequence[str], language: str | None, zipf: NDArray[np.float64]) -> Pairs:
-    """Each word with the commonest word of the same Snowball stem."""
-    stems = snowball_stems(words, language) if language else None
-    if stems is None:
-        raise MorphError("--method stem needs a --language that Snowball has, such as ru")
-    numbers: dict[str, int] = {}
-    groups = np.array([numbers.setdefault(stem, len(numbers)) for stem in stems])
-    order = np.lexsort((-zipf, groups))
-    commonest = order[run_starts(groups[order])][groups]
-    return Pairs.of_rule(np.arange(len(words)), commonest, 0).distinct()
-
-
-def morph_fix(matrix: Floats, lengths: Floats, attract: Pairs, zipf: NDArray[np.float64]) -> None:
+def morph_fix(matrix: Floats, preparation: Preparation, progress: Progress) -> list[float]:
     """Each word takes the direction of the commonest among itself and its partners."""
-    by_rank = np.argsort(-zipf, kind="stable")
-    rank = np.argsort(by_rank)
-    best, pairs = rank.copy(), attract.both_ways()
-    np.minimum.at(best, pairs.left, rank[pairs.right])
+    ranks, lengths, pairs = preparation.ranks, preparation.lengths, preparation.attract.both_ways()
+    by_rank = np.argsort(ranks)
+    best_ranks = ranks.copy()
+    np.minimum.at(best_ranks, pairs.left, ranks[pairs.right])
     # The rarest go first, so that no word is changed before it has lent its vector.
-    takers = by_rank[(best != rank)[by_rank]][::-1]
+    rarest_first = by_rank[::-1]
+    takers = rarest_first[best_ranks[rarest_first] != ranks[rarest_first]]
     for part in blocks(len(takers), _WORDS_AT_ONCE):
-        rows, lenders = takers[part], by_rank[best[takers[part]]]
+        rows = takers[part]
+        lenders = by_rank[best_ranks[rows]]
         matrix[rows] = matrix[lenders] * (lengths[rows] / lengths[lenders])[:, None]
+    return []
 
 
-def retrofit(matrix: Floats, lengths: Floats, attract: Pairs, progress: Progress) -> None:
+def retrofit(matrix: Floats, preparation: Preparation, progress: Progress) -> list[float]:
     """Faruqui et al. (2015): the midpoint of a word's initial vector and its partners' mean."""
+    lengths, links = preparation.lengths, preparation.attract.both_ways()
     rows, places, units = _unit_copy(matrix, lengths)
-    links = attract.both_ways()
     starts, order = _by_word(places[links.left], len(rows))
     partners, scales = places[links.right[order]], inverse(lengths[rows])
     total = np.empty(matrix.shape[1], np.float32)
-    for done in range(ROUNDS):
+    for done in range(preparation.rounds):
         for at in blocks(len(rows), _WORDS_AT_ONCE):
             _retrofit(units, matrix, rows, scales, starts, partners, at.start, at.stop, total)
-        progress("Fitting", (done + 1) / ROUNDS)
+        progress("Fitting", (done + 1) / preparation.rounds)
     _put_back(matrix, lengths, rows, units)
+    return []
 
 
-def counter_fit(
-    matrix: Floats, lengths: Floats, attract: Pairs, repel: Pairs, seed: int, progress: Progress
-) -> None:
+def counter_fit(matrix: Floats, preparation: Preparation, progress: Progress) -> list[float]:
     """Mrkšić et al. (2016). Every term is a bound on a cosine, which the kernel enforces."""
+    lengths, attract, repel = preparation.lengths, preparation.attract, preparation.repel
+    seed = preparation.settings.seed
     left, right, cosines = close_pairs(matrix, lengths > 0, _NEIGHBOUR_COSINE, seed, progress)
     near = Pairs.of_rule(left, right, 0)
     free = ~near.within(Pairs.joined([attract, repel]))
+
+    # Partners must have a cosine of 1, opposites at most 0, and neighbours at least what they had.
     links = Pairs.joined([attract.both_ways(), repel.both_ways(), near[free]])
     sizes = (2 * len(attract), 2 * len(repel), int(free.sum()))
     bounds = np.r_[np.repeat([1.0, 0.0], sizes[:2]), cosines[free]].astype(np.float32)
@@ -78,14 +67,16 @@ def counter_fit(
     others = links.right[order]
     terms = (starts, places[others], others, bounds[order], signs[order])
     scales, total = inverse(lengths_of(matrix)), np.empty(matrix.shape[1], np.float32)
-    for done in range(ROUNDS):
+    for done in range(preparation.rounds):
         for at in blocks(len(rows), _WORDS_AT_ONCE):
             _counter_fit(units, matrix, scales, terms, at.start, at.stop, total)
-        progress("Fitting", (done + 1) / ROUNDS)
+        progress("Fitting", (done + 1) / preparation.rounds)
     _put_back(matrix, lengths, rows, units)
+    return []
 
 
 def _unit_copy(matrix: Floats, lengths: Floats) -> tuple[Indices, Indices, Floats]:
+    """The rows that move, each row's place among them or -1, and their unit vectors."""
     rows = np.flatnonzero(lengths)
     places = np.full(len(matrix), -1)
     places[rows] = np.arange(len(rows))
@@ -100,6 +91,7 @@ def _put_back(matrix: Floats, lengths: Floats, rows: Indices, units: Floats) -> 
 
 
 def _by_word(words: Indices, count: int) -> tuple[Indices, Indices]:
+    """Where each word's links start once they are sorted by word, and the order that sorts them."""
     starts = np.r_[0, np.cumsum(np.bincount(words, minlength=count))]
     return starts, np.argsort(words, kind="stable")
 

@@ -1,19 +1,19 @@
 """From vectors and constraints to fitted vectors."""
 
+from pkgutil import resolve_name
+
 import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
 
-from fitter.fitting import baselines
-from fitter.fitting.attract_repel import attract_repel
-from fitter.fitting.blending import blend
 from fitter.fitting.maps import Maps
+from fitter.fitting.methods import METHODS
 from fitter.fitting.preparing import Preparation, prepare
 from fitter.fitting.settings import Settings
 from fitter.fitting.vetting_attract import COMMON_WORDS
-from fitter.parallel import for_each, single_threaded_blas
+from fitter.parallel import for_each
 from fitter.progress import Progress, silent
-from fitter.vectors import Floats, Vectors, copy_rows, row_blocks, row_lengths, unit
+from fitter.vectors import Vectors, copy_rows, row_blocks, unit
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints, Sources
 from morphdsl.errors import MorphError
@@ -77,7 +77,7 @@ def frequencies_for(
 ) -> NDArray[np.float64]:
     """The frequencies of the keys, for as many of them as these settings need."""
     keys, language = sources.keys, sources.language
-    if settings.needs_frequencies or counts is not None:
+    if METHODS[settings.method].needs_frequencies or counts is not None:
         return keys.zipf(language, counts)
     if settings.learns_from_pairs:
         # Some of wordfreq's words are not keys, so more are read than are needed.
@@ -86,22 +86,9 @@ def frequencies_for(
 
 
 def fit_in_place(vectors: Vectors, preparation: Preparation, progress: Progress) -> Fit:
-    matrix, settings, maps = vectors.matrix, preparation.settings, preparation.maps
-    attract, repel, lengths = preparation.attract, preparation.repel, preparation.lengths
-    losses, rounds = [], baselines.ROUNDS
-    if maps is not None:
-        losses = _fit_between_maps(matrix, preparation, maps, progress)
-        rounds = len(losses)
-    elif settings.method == "attract-repel":
-        losses = attract_repel(matrix, lengths, attract, repel, settings, progress)
-        rounds = len(losses)
-    elif settings.method == "retrofit":
-        baselines.retrofit(matrix, lengths, attract, progress)
-    elif settings.method == "counter-fit":
-        baselines.counter_fit(matrix, lengths, attract, repel, settings.seed, progress)
-    else:
-        baselines.morph_fix(matrix, lengths, attract, preparation.zipf)
-        rounds = 1
+    matrix, settings = vectors.matrix, preparation.settings
+    attract, repel = preparation.attract, preparation.repel
+    losses = resolve_name(METHODS[settings.method].function)(matrix, preparation, progress)
     if settings.normalize:
         parts = row_blocks(matrix)
         for_each(lambda rows: np.copyto(matrix[rows], unit(matrix[rows])), parts, settings.threads)
@@ -110,23 +97,8 @@ def fit_in_place(vectors: Vectors, preparation: Preparation, progress: Progress)
         constraints=preparation.constraints,
         attract=attract,
         repel=repel,
-        maps=maps,
-        fitted_words=int(np.count_nonzero(lengths)),
-        pair_visits=2 * (len(attract) + len(repel)) * rounds,
+        maps=preparation.maps,
+        fitted_words=int(np.count_nonzero(preparation.lengths)),
+        pair_visits=2 * (len(attract) + len(repel)) * preparation.rounds,
         losses=losses,
     )
-
-
-def _fit_between_maps(
-    matrix: Floats, preparation: Preparation, maps: Maps, progress: Progress
-) -> list[float]:
-    settings, paired = preparation.settings, np.flatnonzero(preparation.lengths)
-    with single_threaded_blas():
-        aside = maps.split(matrix, settings.threads)
-        lengths = np.zeros(len(matrix), np.float32)
-        lengths[paired] = row_lengths(matrix, paired, settings.threads)
-        blend(matrix, lengths, preparation)
-        attract, repel = preparation.attract, preparation.repel
-        losses = attract_repel(matrix, lengths, attract, repel, settings, progress)
-        maps.join(matrix, aside, settings.threads)
-    return losses

@@ -1,11 +1,13 @@
 """All that a fit decides before it changes a vector: the pairs that it uses, and the maps."""
 
+from pkgutil import resolve_name
+
 import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
 
-from fitter.fitting import baselines
 from fitter.fitting.maps import Maps, can_learn, learn_evening, learn_stretch
+from fitter.fitting.methods import METHODS
 from fitter.fitting.settings import Settings
 from fitter.fitting.vetting_attract import COMMON_WORDS, vet_attraction
 from fitter.fitting.vetting_repel import related_pairs
@@ -36,24 +38,30 @@ class Preparation:
     zipf: NDArray[np.float64]
     ranks: Indices
 
+    @property
+    def rounds(self) -> int:
+        """How often the method visits each pair."""
+        return METHODS[self.settings.method].rounds or self.settings.epochs or 0
+
 
 def prepare(
     matrix: Floats, sources: Sources, settings: Settings, zipf: NDArray[np.float64]
 ) -> Preparation:
+    method = METHODS[settings.method]
+    if method.own_sources:
+        sources = resolve_name(method.own_sources)(sources.keys, sources.language, zipf)
     settings = settings.completed(all(origin.kind == "list" for origin in sources.origins))
     ranks = frequency_ranks(zipf)
     with single_threaded_blas():
         constraints, maps = _vet_and_learn(matrix, sources, settings, ranks)
 
-    method, dropped = settings.method, dict(constraints.dropped)
-    if method == "stem":
-        attract = baselines.stem_pairs(sources.keys, sources.language, zipf)
-    elif method == "attract-repel" and settings.partners:
+    dropped = dict(constraints.dropped)
+    if method.learns and settings.partners:
         attract = constraints.sampled_attract(settings.partners, settings.seed)
     else:
         attract = constraints.attract
     repel = constraints.repel
-    if method not in ("attract-repel", "counter-fit") or settings.attract_only:
+    if not method.uses_repel or settings.attract_only:
         dropped[ATTRACT_ONLY], repel = repel, Pairs.joined()
 
     lengths = _lengths_in_use(matrix, [attract, repel], settings.threads)

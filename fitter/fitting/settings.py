@@ -4,10 +4,10 @@ from typing import Any
 
 from attrs import Attribute, evolve, field, fields, frozen
 
+from fitter.fitting.methods import METHODS
 from morphdsl.errors import MorphError
 
 LARGEST_BATCH = 1024
-METHODS = ("attract-repel", "morph-fix", "stem", "retrofit", "counter-fit")
 
 # These are the defaults of the settings that are None. With rules or gold files the maps do most of
 # the work, so the kernel is gentle. With plain lists alone it is all there is, so it is firm.
@@ -61,7 +61,10 @@ class Settings:
     method: str = field(
         default="attract-repel",
         validator=_check_method,
-        metadata={"help": "ATTRACT-REPEL, or one of the paper's baselines.", "kind": METHODS},
+        metadata={
+            "help": "ATTRACT-REPEL, or one of the paper's baselines.",
+            "kind": tuple(METHODS),
+        },
     )
     epochs: int | None = _number(int, None, 1, 10_000, "Passes over the pairs.")
     batch_size: int = _number(int, 32, 1, LARGEST_BATCH, "Pairs in a mini-batch.")
@@ -88,13 +91,9 @@ class Settings:
     threads: int | None = _number(int, None, 1, 1024, "Threads to use.  [default: every core]")
 
     @property
-    def needs_frequencies(self) -> bool:
-        return self.method in ("morph-fix", "stem")
-
-    @property
     def learns_from_pairs(self) -> bool:
         """Whether the first map is needed, to apply it or to vet attract pairs with it."""
-        return self.method == "attract-repel" and (self.generalise or self.vet)
+        return METHODS[self.method].learns and (self.generalise or self.vet)
 
     def completed(self, lists_alone: bool) -> "Settings":
         """The settings with a value for each that depends on the constraints and was not given."""

@@ -10,7 +10,7 @@ from fitter.fitting.fit import Fit
 from fitter.report import charts
 from fitter.running.result import RunResult
 from fitter.running.snapshots import Selection, Snapshot
-from morphdsl.constraints.summary import yields
+from morphdsl.constraints.summary import count_by_rule
 from morphdsl.files.output import write_text
 
 
@@ -36,6 +36,6 @@ def write_report(
         charts=charts,
         panels=panels,
         histograms=histograms,
-        rules=yields(fitted.constraints, fitted.attract, 4),
+        rules=count_by_rule(fitted.constraints, fitted.attract, 4),
     )
     write_text(path, page.encode(errors="replace").decode())

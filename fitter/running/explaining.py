@@ -42,7 +42,7 @@ def explain(word: str, options: RunOptions, progress: Progress = silent) -> Expl
     row = vectors.keys.find([word]).get(word)
     if row is None:
         raise missing_word(vectors.keys, word)
-    sources, _ = find_sources(vectors, plan, options, progress)
+    sources, _ = find_sources(vectors, plan, progress)
     preparation = prepare_fit(vectors, sources, plan, options, progress)
     pairs, reasons = _links_of(row, preparation)
 
@@ -54,7 +54,10 @@ def explain(word: str, options: RunOptions, progress: Progress = silent) -> Expl
 
     links: dict[str, list[Link]] = {"attract": [], "repel": []}
     for at in np.argsort(preparation.ranks[pairs.right], kind="stable"):
-        origin, other = sources.origins[pairs.rule[at]], vectors.words[pairs.right[at]]
+        origin, other = (
+            preparation.constraints.origins[pairs.rule[at]],
+            vectors.words[pairs.right[at]],
+        )
         link = Link(other, origin.name, float(before[at]), float(after[at]), reasons[at])
         links[origin.relation].append(link)
     return Explanation(
@@ -75,9 +78,7 @@ def _links_of(row: int, preparation: Preparation) -> tuple[Pairs, list[str | Non
         return pairs[pairs.left == row]
 
     constraints = preparation.constraints
-    partners = constraints.attract_partners(np.array([row]))
-    found = [partners, holding_it(preparation.attract).without(partners)]
-    found.append(holding_it(preparation.repel))
+    found = [constraints.attract_partners(np.array([row])), holding_it(constraints.repel)]
     reasons: list[str | None] = [None] * sum(map(len, found))
     for reason, dropped in constraints.dropped.items():
         found.append(holding_it(dropped))

@@ -8,6 +8,7 @@ from fitter import sample
 from fitter.constraining import Listed, read_lists
 from fitter.datasets import ratings_at_hand
 from fitter.evaluation.ratings import Ratings, load_ratings
+from fitter.fitting.methods import METHODS
 from fitter.formats.archives import file_on_disk
 from fitter.formats.reading import load_vectors
 from fitter.formats.writing import OutputFormat, check_target, marked_name
@@ -38,6 +39,7 @@ class Plan:
     language: str | None
     ratings: list[Ratings]
     counts: dict[str, float] | None = field(repr=False)
+    inputs: list[Path]  # No output may replace one of these.
 
     @property
     def sources(self) -> list[str]:
@@ -63,7 +65,13 @@ def plan_run(options: RunOptions) -> Plan:
     ratings = list(map(load_ratings, datasets))
     is_sample = options.vectors is None
     counts = read_counts(options.counts) if options.counts else None
-    return Plan(vectors, is_sample, output, rules, lists, pattern, language, ratings, counts)
+    inputs = [file_on_disk(vectors), CONFIG, *options.attract, *options.repel, *options.lexicon]
+    inputs += [*options.eval, *filter(None, [options.counts]), *(rules.files if rules else ())]
+    if METHODS[options.settings.method].own_sources:
+        rules, lists = None, {}  # They have served to name the language.
+    return Plan(
+        vectors, is_sample, output, rules, lists, pattern, language, ratings, counts, inputs
+    )
 
 
 def _constraint_sources(
@@ -81,7 +89,7 @@ def _constraint_sources(
     if options.constraints or (not lists and DEFAULT_FOLDER.is_dir()):
         stored = load_constraints(options.constraints or DEFAULT_FOLDER)
         return stored.rules, {**stored.listed, **lists}, options.key_pattern or stored.key_pattern
-    if lists or (options.settings.method == "stem" and options.language):
+    if lists or (METHODS[options.settings.method].own_sources and options.language):
         return None, lists, options.key_pattern
     if options.vectors:
         raise MorphError(
@@ -109,9 +117,7 @@ def _sample_words(language: str) -> list[str]:
 
 
 def check_outputs(plan: Plan, options: RunOptions) -> None:
-    inputs = [file_on_disk(plan.vectors), CONFIG, *options.attract, *options.repel]
-    inputs += [*options.lexicon, *options.eval, *filter(None, [options.counts])]
-    inputs += plan.rules.files if plan.rules else ()
+    inputs = plan.inputs
     check_target(plan.output, inputs, force=options.force)
     if options.report:
         check_output(options.report, inputs, force=options.force)

@@ -39,7 +39,7 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
         vectors = read_vectors(plan, options, progress)
         vectors = make_writable(vectors, plan.output, skip=options.skip_unwritable)
     with timing("compile"):
-        sources, coverage = find_sources(vectors, plan, options, progress)
+        sources, coverage = find_sources(vectors, plan, progress)
     with timing("fit"):
         preparation = prepare_fit(vectors, sources, plan, options, progress)
 
@@ -52,13 +52,12 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
     with timing("write"):
         save_vectors(vectors, plan.output, threads=settings.threads, progress=progress)
         if options.save_constraints:
-            is_stem = settings.method == "stem"
             save_constraints(
                 fitted.constraints,
                 options.save_constraints,
-                None if is_stem else plan.rules,
+                plan.rules,
                 vocabulary=str(plan.vectors),
-                used=fitted.attract if is_stem else fitted.constraints.attract,
+                with_dropped=True,
                 force=options.force,
             )
     result = RunResult(
@@ -66,9 +65,7 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
         sample=plan.is_sample,
         words=len(vectors),
         dimensions=vectors.dimensions,
-        sources=[origin.name for origin in sources.origins]
-        if settings.method == "stem"
-        else plan.sources,
+        sources=plan.sources or [origin.name for origin in fitted.constraints.origins],
         settings=preparation.settings,
         attract=len(fitted.attract),
         repel=len(fitted.repel),

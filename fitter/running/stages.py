@@ -11,7 +11,7 @@ from fitter.running.options import RunOptions
 from fitter.running.plan import Plan
 from fitter.vectors import Vectors
 from morphdsl.constraints.compiler import refuse_if_empty
-from morphdsl.constraints.model import Origin, Sources
+from morphdsl.constraints.model import Sources
 from morphdsl.constraints.resolving import UNRELATED
 from morphdsl.errors import MorphError
 
@@ -28,18 +28,15 @@ def read_vectors(plan: Plan, options: RunOptions, progress: Progress) -> Vectors
 
 
 def find_sources(
-    vectors: Vectors, plan: Plan, options: RunOptions, progress: Progress
+    vectors: Vectors, plan: Plan, progress: Progress
 ) -> tuple[Sources, list[Coverage]]:
     progress("Applying the rules", None)
-    if options.settings.method == "stem":  # It makes its own pairs.
-        sources, coverage = gather_sources(vectors.keys, None, {})
-        sources = evolve(sources, origins=(Origin("snowball:stems", "attract", "list"),))
-    else:
-        sources, coverage = gather_sources(vectors.keys, plan.rules, plan.lists)
+    sources, coverage = gather_sources(vectors.keys, plan.rules, plan.lists)
     sources = evolve(sources, language=plan.language)
-    if options.settings.method != "stem":
+    if plan.sources:  # A method that makes its own pairs has none yet.
         source = " and ".join(plan.sources)
-        if unknown := [word for entry in coverage for word in entry.unknown_words[:3]]:
+        unknown = [word for entry in coverage for word in entry.unknown_words[:3]]
+        if unknown:
             source += f" (with words such as {', '.join(unknown)})"
         target = "the bundled sample" if plan.is_sample else str(plan.vectors)
         refuse_if_empty(sources, source, target)

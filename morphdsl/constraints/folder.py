@@ -4,32 +4,35 @@ import hashlib
 import json
 import logging
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from attrs import asdict, field, frozen
 
-from morphdsl.arrays import distinct
-from morphdsl.constraints.links import Pairs
-from morphdsl.constraints.model import Constraints, Origin
-from morphdsl.constraints.summary import yields
+from morphdsl.constraints.model import Constraints
+from morphdsl.constraints.stored_lists import (
+    StoredLists,
+    encode_lists,
+    read_lists,
+    read_lists_of_version_1,
+)
+from morphdsl.constraints.summary import count_by_rule
+from morphdsl.constraints.tables import dropped_table, pair_table
 from morphdsl.errors import MorphError
 from morphdsl.files.output import check_output, replacing, sync
-from morphdsl.files.text import read_lines, read_text, to_bytes
+from morphdsl.files.text import read_text, to_bytes
 from morphdsl.language.checker import load_rules
 from morphdsl.language.loader import LARGEST_RESOLVED_FILE
 from morphdsl.language.model import RuleSet
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RULES = "resolved.morph"
 SUMMARY = "summary.json"
+LISTS = "lists.jsonl"
 DROPPED = "dropped.tsv"
 TABLES = {"attract": "attract.tsv", "repel": "repel.tsv"}
-
-_LINES_AT_ONCE = 2**17
 
 
 @frozen
@@ -38,7 +41,7 @@ class StoredConstraints:
 
     rules: RuleSet | None
     key_pattern: str | None
-    listed: dict[Origin, list[tuple[str, str]]] = field(repr=False)
+    listed: StoredLists = field(repr=False)
 
 
 def check_folder(folder: Path, inputs: Iterable[Path] = (), *, force: bool = False) -> None:
@@ -50,13 +53,13 @@ def check_folder(folder: Path, inputs: Iterable[Path] = (), *, force: bool = Fal
     if not folder.is_dir():
         raise MorphError(f"{folder}: is a file; name a folder for the constraints")
     inputs = list(inputs)
-    for name in (*TABLES.values(), DROPPED, SUMMARY):
+    for name in (*TABLES.values(), DROPPED, LISTS, SUMMARY):
         check_output(folder / name, inputs, force=force)
     try:
         recorded = _read_summary(folder)["sha256"]
     except MorphError:
         recorded = {}
-    for name in (*TABLES.values(), DROPPED, SUMMARY):
+    for name in (*TABLES.values(), DROPPED, LISTS, SUMMARY):
         if not force and not recorded and (folder / name).exists():
             raise MorphError(
                 f"{folder / name}: was not written by morphdsl; choose another folder, "
@@ -73,23 +76,21 @@ def save_constraints(
     rules: RuleSet | None,
     *,
     vocabulary: str = "",
-    used: Pairs | None = None,
+    with_dropped: bool = False,
     force: bool = False,
 ) -> dict[str, Any]:
-    """Write the folder and return its summary.
-
-    `used` holds the attract pairs of a fit; with it, the dropped pairs are written too.
-    """
+    """Write the folder and return its summary."""
     folder = Path(folder)
     check_folder(folder, force=force)
-    attract = constraints.attract if used is None else used
-    names = [origin.name for origin in constraints.origins]
+    attract = constraints.attract
     contents: dict[str, Iterable[bytes]] = {
-        TABLES["attract"]: _table(constraints, attract, names),
-        TABLES["repel"]: _table(constraints, constraints.repel, names),
+        TABLES["attract"]: pair_table(constraints, attract),
+        TABLES["repel"]: pair_table(constraints, constraints.repel),
     }
-    if used is not None:
-        contents[DROPPED] = _dropped_table(constraints)
+    if with_dropped:
+        contents[DROPPED] = dropped_table(constraints)
+    if any(origin.kind != "rule" for origin in constraints.origins):
+        contents[LISTS] = encode_lists(constraints.sources)
     if rules is not None:
         contents[RULES] = [to_bytes(rules.text)]
     summary: dict[str, Any] = {
@@ -101,7 +102,7 @@ def save_constraints(
         "without": sorted(rules.left_out) if rules else [],
         "attract": len(attract),
         "repel": len(constraints.repel),
-        "rules": [asdict(entry) for entry in yields(constraints, attract)],
+        "rules": [asdict(entry) for entry in count_by_rule(constraints, attract)],
         "sha256": {},
     }
     with ExitStack() as unfinished:  # no file is replaced until all are complete
@@ -119,7 +120,7 @@ def save_constraints(
         summary_stream.write(to_bytes(json.dumps(summary, ensure_ascii=False, indent=1) + "\n"))
         sync(summary_stream)
         _set_edits_aside(folder)
-    for stale in {DROPPED, RULES} - set(contents):
+    for stale in {DROPPED, LISTS, RULES} - set(contents):
         (folder / stale).unlink(missing_ok=True)
     return summary
 
@@ -138,14 +139,13 @@ def load_constraints(folder: Path) -> StoredConstraints:
         rules = load_rules(folder / RULES, largest=LARGEST_RESOLVED_FILE)
         _warn_if_outdated(folder, rules, str(summary.get("source")))
         rules = rules.without(summary["without"])
-    listed: dict[Origin, list[tuple[str, str]]] = {}
-    # Rule names hold no colon, and the names of pair files start with "file:".
-    if any(":" in entry["rule"] for entry in summary["rules"]):
-        for origin in (Origin("", "attract", "list"), Origin("", "repel", "list")):
-            for line in filter(None, read_lines(folder / TABLES[origin.relation])):
-                left, right, name = line.split("\t")
-                if ":" in name:
-                    listed.setdefault(origin._replace(name=name), []).append((left, right))
+    listed: StoredLists = {}
+    if LISTS in summary["sha256"]:
+        if _digest(folder / LISTS) != summary["sha256"][LISTS]:
+            raise MorphError(f"{folder / LISTS}: was edited; give the lists to `fitter run` again")
+        listed = read_lists(folder / LISTS)
+    elif summary["format_version"] == 1 and any(":" in rule["rule"] for rule in summary["rules"]):
+        listed = read_lists_of_version_1(folder / TABLES["attract"], folder / TABLES["repel"])
     return StoredConstraints(rules, summary["key_pattern"], listed)
 
 
@@ -203,29 +203,3 @@ def _digest(path: Path) -> str:
         while block := stream.read(2**22):
             digest.update(block.replace(b"\r", b""))  # version control may change line ends
     return digest.hexdigest()
-
-
-def _dropped_table(constraints: Constraints) -> Iterator[bytes]:
-    origins, dropped = constraints.origins, constraints.dropped
-    labels = [f"{origin.name}\t{reason}" for reason in dropped for origin in origins]
-    pairs = Pairs.joined(
-        Pairs(pairs.left, pairs.right, pairs.rule + index * len(origins))
-        for index, pairs in enumerate(dropped.values())
-    )
-    return _table(constraints, pairs, labels)
-
-
-def _table(constraints: Constraints, pairs: Pairs, labels: list[str]) -> Iterator[bytes]:
-    keys = constraints.keys
-    rows = sorted(distinct(np.r_[pairs.left, pairs.right]).tolist(), key=keys.__getitem__)
-    rank = np.zeros(len(keys), np.int64)
-    rank[rows] = np.arange(len(rows))
-    left, right = rank[pairs.left], rank[pairs.right]
-    cells = np.column_stack(
-        (np.minimum(left, right), np.maximum(left, right), len(rows) + pairs.rule)
-    )
-    order = np.argsort(cells[:, 0] * len(rows) + cells[:, 1])
-    texts = [keys[row] + "\t" for row in rows] + [label + "\n" for label in labels]
-    encoded = np.array([to_bytes(text) for text in texts], object)
-    for first in range(0, len(order), _LINES_AT_ONCE):
-        yield b"".join(encoded[cells[order[first : first + _LINES_AT_ONCE]].ravel()].tolist())

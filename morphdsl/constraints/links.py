@@ -18,6 +18,8 @@ MOST_WORDS = 2**_ROW_BITS
 
 @frozen(eq=False)
 class Pairs:
+    """Pairs of rows. `rule` says where each came from, as a position in a list of origins."""
+
     left: Indices
     right: Indices
     rule: Indices
@@ -47,11 +49,12 @@ class Pairs:
         """Each unordered pair of different words once, with its earliest rule."""
         packed = np.sort(self.codes() << _RULE_BITS | self.rule)
         codes = packed >> _RULE_BITS
-        left, right = codes >> _ROW_BITS, codes & MOST_WORDS - 1
+        left, right = codes >> _ROW_BITS, codes & (MOST_WORDS - 1)
         keep = np.flatnonzero(run_starts(codes) & (left != right))
-        return Pairs(left[keep], right[keep], packed[keep] & 2**_RULE_BITS - 1)
+        return Pairs(left[keep], right[keep], packed[keep] & (2**_RULE_BITS - 1))
 
     def within(self, others: "Pairs") -> Mask:
+        """Which of these pairs are among the others, in either order."""
         return among(self.codes(), np.sort(others.codes()))
 
     def without(self, others: "Pairs") -> "Pairs":
@@ -65,7 +68,7 @@ class Pairs:
 class Groups:
     """Paradigms: every member of a group is linked with every other."""
 
-    members: Indices
+    members: Indices  # The groups lie end to end.
     sizes: Indices
     rule: Indices
 
@@ -89,6 +92,7 @@ class Groups:
 
     def pairs(self) -> Pairs:
         refuse_too_many(int((self.sizes * (self.sizes - 1) // 2).sum()))
+        # Each member is paired with those that come after it in its group.
         places = np.arange(len(self.members))
         later = np.repeat(np.cumsum(self.sizes), self.sizes) - places - 1
         return Pairs(
@@ -102,6 +106,7 @@ class Groups:
         is_small = self.sizes <= partners + 1
         large = self[~is_small]
         owners = large.owners
+        # Sorting by group and then by a random number shuffles each group where it lies.
         noise = np.random.default_rng(seed).integers(2**31, size=len(owners))
         ring = large.members[np.argsort(owners << 31 | noise, kind="stable")]
         first: Indices = offsets(large.sizes)[owners]
@@ -145,6 +150,7 @@ class Attraction:
     def linking(self, pairs: Pairs) -> Pairs:
         """Those of these pairs that attract, each once, with the rule that makes them attract."""
         paradigms, owners = self.paradigms, self.paradigms.owners
+        # For each paradigm that holds a pair's left word, ask whether it holds the right one too.
         asked, member = join(pairs.left, paradigms.members)
         _, other = join(pairs.right, paradigms.members)
         memberships = np.sort(owners[other] << _ROW_BITS | paradigms.members[other])

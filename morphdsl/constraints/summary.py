@@ -10,7 +10,7 @@ _EXAMPLE_POOL = 400
 
 
 @frozen
-class Yield:
+class RuleCounts:
     """A pair that several rules make is counted under the first."""
 
     rule: str
@@ -19,24 +19,30 @@ class Yield:
     examples: list[tuple[str, str]]
 
 
-def yields(constraints: Constraints, attract: Pairs, examples: int = 3) -> list[Yield]:
+def count_by_rule(constraints: Constraints, attract: Pairs, examples: int = 3) -> list[RuleCounts]:
     """One entry for each rule or pair file, in order."""
     found = []
     for number, (name, relation, _) in enumerate(constraints.origins):
         pairs = attract if relation == "attract" else constraints.repel
         own = pairs[np.flatnonzero(pairs.rule == number)]
-        found.append(Yield(name, relation, len(own), typical_pairs(constraints, own, examples)))
+        found.append(
+            RuleCounts(name, relation, len(own), typical_pairs(constraints, own, examples))
+        )
     return found
 
 
 def typical_pairs(constraints: Constraints, pairs: Pairs, count: int) -> list[tuple[str, str]]:
     """Pairs spread over the earliest rows, which in most lists are the commonest words."""
-    later = np.maximum(pairs.left, pairs.right)
+    if not len(pairs):
+        return []
+    later_rows = np.maximum(pairs.left, pairs.right)
     size = min(len(pairs), max(_EXAMPLE_POOL, count))
-    pool = np.argpartition(later, size - 1)[:size] if size else later
-    pool = pool[np.lexsort((pool, later[pool]))]
-    picked = pool[::-1][:: max(1, size // count)][:count][::-1]
-    return [
-        (left, right) if len(left) <= len(right) else (right, left)
-        for left, right, _ in constraints.named(pairs[picked])
-    ]
+    pool = np.argpartition(later_rows, size - 1)[:size]
+    pool = pool[np.lexsort((pool, later_rows[pool]))]
+    # Even steps back from the end of the pool pass over the very commonest, often irregular, words.
+    step = max(1, size // count)
+    places = np.arange(size - 1, -1, -step)[:count]
+    examples = []
+    for left, right, _ in constraints.named(pairs[pool[np.sort(places)]]):
+        examples.append((left, right) if len(left) <= len(right) else (right, left))
+    return examples

@@ -6,7 +6,7 @@ from pathlib import Path
 from attrs import field, frozen
 
 from morphdsl.constraints.compiler import compile_rules
-from morphdsl.constraints.summary import Yield, yields
+from morphdsl.constraints.summary import RuleCounts, count_by_rule
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import load_word_list
 from morphdsl.files.lists import WordList
@@ -97,9 +97,9 @@ class Revision:
         return parse_rules(self.text, self.path)
 
     @cached_property
-    def _yields(self) -> dict[str, Yield]:
+    def _yields(self) -> dict[str, RuleCounts]:
         made = compile_rules(self._rules, self._words().words, key_pattern=self.key_pattern)
-        return {found.rule: found for found in yields(made, made.attract, _SAMPLE_PAIRS)}
+        return {found.rule: found for found in count_by_rule(made, made.attract, _SAMPLE_PAIRS)}
 
     def _words(self) -> WordList:
         changed = self.vocab.stat().st_mtime_ns if self.vocab and self.vocab.exists() else 0

@@ -6,14 +6,14 @@ from attrs import evolve, frozen
 
 from morphdsl.constraints.compiler import compile_rules
 from morphdsl.constraints.model import Constraints
-from morphdsl.constraints.summary import Yield, yields
+from morphdsl.constraints.summary import RuleCounts, count_by_rule
 from morphdsl.language.model import RuleSet
 
 
 @frozen
 class Difference:
-    gained: list[Yield]  # by the new file's rules
-    lost: list[Yield]  # by the old file's
+    gained: list[RuleCounts]  # by the new file's rules
+    lost: list[RuleCounts]  # by the old file's
 
 
 def diff_rules(
@@ -26,9 +26,9 @@ def diff_rules(
 ) -> Difference:
     before, after = (compile_rules(rules, keys, key_pattern=key_pattern) for rules in (old, new))
 
-    def only_in(one: Constraints, other: Constraints) -> list[Yield]:
+    def only_in(one: Constraints, other: Constraints) -> list[RuleCounts]:
         attract, repel = one.attract.without(other.attract), one.repel.without(other.repel)
         own = evolve(one, repel=repel)
-        return [entry for entry in yields(own, attract, examples) if entry.pairs]
+        return [entry for entry in count_by_rule(own, attract, examples) if entry.pairs]
 
     return Difference(only_in(after, before), only_in(before, after))

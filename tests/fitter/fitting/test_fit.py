@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 import fitter
 import morphdsl
 from fitter import Settings, Vectors, constrain, fit
+from fitter.fitting.methods import METHODS
 from fitter.fitting.neighbourhoods import close_pairs
-from fitter.fitting.settings import METHODS
 from fitter.progress import silent
 from fitter.vectors import pair_cosines, unit
 from morphdsl import MorphError
@@ -123,6 +123,15 @@ def test_stemming_uses_frequency_and_not_row_order(random_space):
     vectors = random_space("walkings walk cat", others=0)
     after = fit(vectors, constrain(vectors)[0], Settings(method="stem"), language="en").vectors
     np.testing.assert_allclose(unit(after.matrix), unit(vectors.matrix[[1, 1, 2]]), atol=1e-6)
+
+
+def test_stemming_links_like_keys_whatever_their_case_and_tag(random_space):
+    vectors = random_space("Apple_N Apples_N apples_N apple_V </s> <s>", others=0)
+    constraints, _ = constrain(vectors, key_pattern="{word}_{tag}")
+    result = fit(vectors, constraints, Settings(method="stem"), language="en")
+    assert [*result.constraints.named(result.attract)] == [
+        ("Apple_N", "Apples_N", "snowball:stems")
+    ]
 
 
 def test_retrofitting_reaches_its_fixed_point(random_space):

@@ -77,6 +77,22 @@ def test_dropped_pairs_are_saved_with_their_reason(cli, write):
     assert Path("c/dropped.tsv").read_text() == "do\tundo\tnegated\tnever\n"
 
 
+def test_attract_pairs_that_never_removes_are_saved_too(cli, write):
+    write("r.morph", RULES + "never walk walks\n")
+    cli("fitter run --vectors v.vec --rules r.morph --save-constraints c")
+    assert Path("c/dropped.tsv").read_text() == "walk\twalks\tverb\tnever\n"
+
+
+def test_a_saved_gold_paradigm_repeats_its_run(cli, write, random_space):
+    forms = "be am is are was were been".split()
+    save_vectors(random_space(forms), "v.vec")
+    write("gold", "".join(f"be\t{form}\tV;PST\n" for form in forms))
+    first = run(cli, "--vectors v.vec --attract gold --save-constraints c -o a.bin")
+    again = run(cli, "--vectors v.vec --constraints c -o b.bin")
+    assert (first["attract"], again["attract"]) == (7, 7)
+    assert Path("a.bin").read_bytes() == Path("b.bin").read_bytes()
+
+
 def test_edited_tables_stop_the_run(cli, write):
     cli("morphdsl compile r.morph --vocab words")
     write("constraints/attract.tsv", "walk\twalks\tverb\r\n")
@@ -85,8 +101,9 @@ def test_edited_tables_stop_the_run(cli, write):
     assert "--attract constraints/attract.tsv" in cli("fitter run --vectors v.vec", 1).stderr
 
 
-def test_files_stored_in_format_1_still_open(cli):
-    shutil.copytree(Path(__file__).parents[2] / "stored" / "1", ".", dirs_exist_ok=True)
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_files_stored_in_each_format_still_open(cli, version):
+    shutil.copytree(Path(__file__).parents[2] / "stored" / version, ".", dirs_exist_ok=True)
     result = run(cli, "")
     assert (result["attract"], result["repel"], result["settings"]["epochs"]) == (5, 1, 2)
 

@@ -1,0 +1,46 @@
+"""Pairs as tab-separated tables, for people and for other tools."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from morphdsl.arrays import distinct
+from morphdsl.constraints.links import Pairs
+from morphdsl.constraints.model import Constraints
+from morphdsl.files.text import to_bytes
+
+_LINES_AT_ONCE = 2**17
+
+
+def pair_table(constraints: Constraints, pairs: Pairs) -> Iterator[bytes]:
+    """Each line has two keys and their origin."""
+    return _table(constraints, pairs, [origin.name for origin in constraints.origins])
+
+
+def dropped_table(constraints: Constraints) -> Iterator[bytes]:
+    """Each line has two keys, their origin, and the reason why they were dropped."""
+    labels: list[str] = []
+    parts = []
+    for reason, pairs in constraints.dropped.items():
+        parts.append(Pairs(pairs.left, pairs.right, pairs.rule + len(labels)))
+        labels += [f"{origin.name}\t{reason}" for origin in constraints.origins]
+    return _table(constraints, Pairs.joined(parts), labels)
+
+
+def _table(constraints: Constraints, pairs: Pairs, labels: list[str]) -> Iterator[bytes]:
+    """Lines in alphabetical order. Each pair's `rule` is a position in `labels`."""
+    keys = constraints.keys.texts
+    rows = sorted(distinct(np.r_[pairs.left, pairs.right]).tolist(), key=keys.__getitem__)
+    places = np.zeros(len(keys), np.int64)
+    places[rows] = np.arange(len(rows))
+
+    # Each text is encoded once, and a line is three positions in the list of texts.
+    texts = [keys[row] + "\t" for row in rows] + [label + "\n" for label in labels]
+    encoded = np.array([to_bytes(text) for text in texts], object)
+    first = np.minimum(places[pairs.left], places[pairs.right])
+    second = np.maximum(places[pairs.left], places[pairs.right])
+    lines = np.column_stack((first, second, len(rows) + pairs.rule))
+    order = np.argsort(first * len(rows) + second)
+    for start in range(0, len(order), _LINES_AT_ONCE):
+        chosen = lines[order[start : start + _LINES_AT_ONCE]]
+        yield b"".join(encoded[chosen.ravel()].tolist())
