@@ -138,7 +138,7 @@ class PatternReader:
                 atoms += [self._capital(name, node.span) for name in run]
             else:
                 atoms.append(self.spelling.fold("".join(run)))
-        return patterns.sequence(Slot(((atom,),)) for atom in atoms)
+        return patterns.sequence([Slot(((atom,),)) for atom in atoms])
 
     def _capital(self, name: str, span: Span) -> Letter:
         symbol = Symbol("letter", name)

@@ -1,12 +1,15 @@
 """Patterns: what stands on either side of a rule's arrow.
 
-A pattern stays a tree, so that stacked suffix slots are never listed in full.
+A pattern stays a tree, so that stacked suffix slots are never listed in full. Its leaves are
+the `Stem` and `Slot`s. A slot holds alternative pieces, and a piece is a row of atoms: plain
+text, and `Letter`s that their context spells. `~{lAr, s}` is a `Sequence` of the stem and a slot
+with the pieces `("l", A, "r")` and `("s",)`.
 """
 
 from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
-from typing import Literal, cast
+from typing import Literal
 
 from attrs import field, frozen
 
@@ -31,10 +34,12 @@ Piece = tuple[str | Letter, ...]
 
 @frozen
 class StemMap:
+    """A `map`: it replaces one run of letters in a stem."""
+
     name: str
     position: Position
     changes: tuple[tuple[str, str], ...]
-    keeps_others: bool
+    keeps_others: bool  # `else ~`: a stem that no change fits stays as it is
 
 
 @frozen
@@ -42,7 +47,7 @@ class Measure:
     """What must be known about a pattern without walking it."""
 
     forms: int = 1
-    length: int = 0
+    length: int = 0  # of the longest form, without its stem
     depth: int = 1
     fewest_stems: int = 0
     most_stems: int = 0
@@ -58,13 +63,18 @@ class Slot:
 
     @measure.default
     def _measure(self) -> Measure:
-        return Measure(
-            forms=len(self.pieces),
-            length=max(map(piece_length, self.pieces)),
-            letters=frozenset(
-                atom for piece in self.pieces for atom in piece if isinstance(atom, Letter)
-            ),
-        )
+        letters = set()
+        longest = 0
+        for piece in self.pieces:
+            length = 0
+            for atom in piece:
+                if isinstance(atom, Letter):
+                    letters.add(atom)
+                    length += 1
+                else:
+                    length += len(atom)
+            longest = max(longest, length)
+        return Measure(forms=len(self.pieces), length=longest, letters=frozenset(letters))
 
 
 @frozen
@@ -90,12 +100,6 @@ class Choice:
 Pattern = Slot | Stem | Sequence | Choice
 Form = tuple[str | Letter | Stem, ...]  # one way through a pattern
 EMPTY_PIECE: Piece = ()
-
-
-def piece_length(piece: Piece) -> int:
-    return sum(len(atom) if isinstance(atom, str) else 1 for atom in piece)
-
-
 EMPTY = Slot((EMPTY_PIECE,))
 
 
@@ -103,17 +107,15 @@ def text_slot(texts: Iterable[str]) -> Slot:
     return Slot(tuple((text,) if text else EMPTY_PIECE for text in dict.fromkeys(texts)))
 
 
-def sequence(parts: Iterable[Pattern]) -> Pattern:
+def sequence(parts: list[Pattern]) -> Pattern:
+    """The parts side by side."""
+    if len(parts) == 1:
+        return parts[0]
     merged: list[Pattern] = []
     for part in parts:
         last = merged[-1] if merged else None
-        if (
-            isinstance(last, Slot)
-            and isinstance(part, Slot)
-            and len(last.pieces) * len(part.pieces)
-            <= max(_SMALL_SLOT, len(last.pieces), len(part.pieces))
-        ):
-            pieces = (_joined(left + right) for left in last.pieces for right in part.pieces)
+        if isinstance(last, Slot) and isinstance(part, Slot) and _worth_merging(last, part):
+            pieces = [_joined(left + right) for left, right in product(last.pieces, part.pieces)]
             merged[-1] = Slot(tuple(dict.fromkeys(pieces)))
         elif part != EMPTY:
             merged.append(part)
@@ -121,37 +123,52 @@ def sequence(parts: Iterable[Pattern]) -> Pattern:
         return merged[0] if merged else EMPTY
     sizes = [part.measure for part in merged]
     measure = Measure(
-        prod(size.forms for size in sizes),
-        sum(size.length for size in sizes),
-        1 + max(size.depth for size in sizes),
-        sum(size.fewest_stems for size in sizes),
-        sum(size.most_stems for size in sizes),
-        frozenset().union(*(size.letters for size in sizes)),
+        forms=prod(size.forms for size in sizes),
+        length=sum(size.length for size in sizes),
+        depth=1 + max(size.depth for size in sizes),
+        fewest_stems=sum(size.fewest_stems for size in sizes),
+        most_stems=sum(size.most_stems for size in sizes),
+        letters=frozenset().union(*(size.letters for size in sizes)),
     )
     return Sequence(tuple(merged), measure)
 
 
-def choice(options: Iterable[Pattern]) -> Pattern:
-    different = list(dict.fromkeys(options))
-    merged: list[Pattern] = [option for option in different if not isinstance(option, Slot)]
-    pieces = [piece for slot in different if isinstance(slot, Slot) for piece in slot.pieces]
+def _worth_merging(left: Slot, right: Slot) -> bool:
+    """Whether the product of two slots is small, or no larger than one of them."""
+    sizes = len(left.pieces), len(right.pieces)
+    return prod(sizes) <= max(_SMALL_SLOT, *sizes)
+
+
+def choice(options: list[Pattern]) -> Pattern:
+    """Any one of the options. Those that are slots become a single slot, which comes first."""
+    if len(options) == 1:
+        return options[0]
+    pieces: list[Piece] = []
+    others: list[Pattern] = []
+    for option in options:
+        if isinstance(option, Slot):
+            pieces += option.pieces
+        else:
+            others.append(option)
+    merged = list(dict.fromkeys(others))
     if pieces:
         merged.insert(0, Slot(tuple(dict.fromkeys(pieces))))
     if len(merged) == 1:
         return merged[0]
     sizes = [option.measure for option in merged]
     measure = Measure(
-        sum(size.forms for size in sizes),
-        max(size.length for size in sizes),
-        1 + max(size.depth for size in sizes),
-        min(size.fewest_stems for size in sizes),
-        max(size.most_stems for size in sizes),
-        frozenset().union(*(size.letters for size in sizes)),
+        forms=sum(size.forms for size in sizes),
+        length=max(size.length for size in sizes),
+        depth=1 + max(size.depth for size in sizes),
+        fewest_stems=min(size.fewest_stems for size in sizes),
+        most_stems=max(size.most_stems for size in sizes),
+        letters=frozenset().union(*(size.letters for size in sizes)),
     )
     return Choice(tuple(merged), measure)
 
 
 def _joined(piece: Piece) -> Piece:
+    """The piece with its neighbouring texts made one."""
     atoms: list[str | Letter] = []
     for atom in piece:
         if atoms and isinstance(atom, str) and isinstance(atoms[-1], str):
@@ -178,16 +195,25 @@ def listed(pattern: Pattern) -> Iterator[Form]:
 
 def possible_texts(atoms: Form, stem: str = "~") -> Iterable[str]:
     """Every way to spell these atoms, whatever stands to their left."""
-    if all(type(atom) is str for atom in atoms):
-        return ["".join(cast("tuple[str, ...]", atoms))]
-    return map("".join, product(*(_spellings(atom, stem) for atom in atoms)))
+    # Most forms have no letter to choose, and joining them is much quicker than a product.
+    texts = []
+    for atom in atoms:
+        if isinstance(atom, Letter):
+            return map("".join, product(*(_spellings(each, stem) for each in atoms)))
+        texts.append(atom if isinstance(atom, str) else stem)
+    return ["".join(texts)]
 
 
-def _spellings(atom: str | Letter | Stem, stem: str) -> Iterable[str]:
-    if not isinstance(atom, Letter):
-        return [stem if isinstance(atom, Stem) else atom]
-    pieces = [piece for piece in {*atom.choices.values(), atom.otherwise} if piece is not None]
-    return sorted({text for piece in pieces for text in possible_texts(piece)})
+def _spellings(atom: str | Letter | Stem, stem: str) -> list[str]:
+    if isinstance(atom, str):
+        return [atom]
+    if isinstance(atom, Stem):
+        return [stem]
+    texts: set[str] = set()
+    for piece in {*atom.choices.values(), atom.otherwise}:
+        if piece is not None:
+            texts.update(possible_texts(piece))
+    return sorted(texts)
 
 
 def stems_in(pattern: Pattern) -> set[Stem]:
