@@ -90,7 +90,7 @@ class _Checker:
             text=text,
             files=tuple(self._loader.files),
             warnings=tuple(self._warnings.diagnostics(self._definitions)),
-            written=self._warnings.places("foreign-letter"),
+            unquoted=self._warnings.places("foreign-letter"),
         )
 
     def _finished(self, rule: Rule) -> Rule:

@@ -142,7 +142,7 @@ class RuleSet:
     text: str = field(repr=False)  # one self-contained file, with includes and lists written in
     files: tuple[Path, ...]
     warnings: tuple[Diagnostic, ...]
-    written: tuple[Span, ...] = field(repr=False)  # unquoted letters, whose script `check` verifies
+    unquoted: tuple[Span, ...] = field(repr=False)  # letters that get a warning if they are foreign
     left_out: frozenset[str] = frozenset()
 
     def without(self, names: Iterable[str]) -> "RuleSet":

@@ -27,14 +27,14 @@ _LEAST_SHARE = 0.2  # of the letters, for a script to be one of the language's o
 
 def foreign_letters(rules: RuleSet, words: Sequence[str]) -> Iterator[Diagnostic]:
     """The language's scripts are those of the vocabulary or, without one, of the file itself."""
-    sample = words[:: max(1, len(words) // 2000)] or [span.text for span in rules.written]
+    sample = words[:: max(1, len(words) // 2000)] or [span.text for span in rules.unquoted]
     letters = Counter(letter for letter in "".join(sample) if not letter.isupper())
     shares: Counter[str | None] = Counter()
     for letter, count in letters.items():
         shares[_script(letter)] += count
     del shares[None]
     own = [name for name, count in shares.most_common() if count >= _LEAST_SHARE * shares.total()]
-    for span in rules.written if own else ():
+    for span in rules.unquoted if own else ():
         for index, letter in enumerate(span.text):
             if (script := _script(letter)) and script not in own and not letter.isupper():
                 twins = [
