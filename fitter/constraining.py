@@ -142,7 +142,7 @@ def _gold_paradigms(
     paradigms: dict[tuple[str, str, int], set[int]] = defaultdict(set)
     for at, row in zip(found[places].tolist(), rows.tolist(), strict=True):
         entry = entry_of_word[at]
-        paradigms[entry.lemma, entry.category, int(vocabulary.families[row])].add(row)
+        paradigms[entry.lemma, entry.category, int(vocabulary.key_classes[row])].add(row)
     kept = [sorted(members) for members in paradigms.values() if len(members) > 1]
     members = np.array([row for group in kept for row in group], np.int64)
     sizes = np.array([len(group) for group in kept], np.int64)

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 from morphdsl.facade import lazy_attributes
 
 if TYPE_CHECKING:
+    from morphdsl.analysis import Analysis
     from morphdsl.constraints.compiler import compile_rules
     from morphdsl.constraints.folder import save_constraints
     from morphdsl.constraints.model import Constraints
-    from morphdsl.errors import MorphError
+    from morphdsl.errors import Cancelled, MorphError
     from morphdsl.files.frequency import load_word_list
     from morphdsl.files.gold import read_gold
     from morphdsl.language.checker import load_rules, parse_rules
@@ -22,10 +23,11 @@ else:
     __getattr__ = lazy_attributes(
         __name__,
         {
+            "analysis": "Analysis",
             "constraints.compiler": "compile_rules",
             "constraints.folder": "save_constraints",
             "constraints.model": "Constraints",
-            "errors": "MorphError",
+            "errors": "Cancelled MorphError",
             "files.frequency": "load_word_list",
             "files.gold": "read_gold",
             "language.checker": "load_rules parse_rules",
@@ -39,6 +41,8 @@ else:
     )
 
 __all__ = [
+    "Analysis",
+    "Cancelled",
     "Constraints",
     "MorphError",
     "RuleError",

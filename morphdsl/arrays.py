@@ -39,6 +39,12 @@ def distinct(values: Indices) -> Indices:
     return ordered[run_starts(ordered)]
 
 
+def distinct_pairs(left: Indices, right: Indices) -> tuple[Indices, Indices]:
+    """The distinct (left, right) in order. Both must be below 2 ** 31."""
+    packed = distinct(left << 32 | right)
+    return packed >> 32, packed & (2**32 - 1)
+
+
 def dense_ranks(values: NDArray[Any]) -> Indices:
     """Small numbers renumbered 0, 1, 2 ... in order, without sorting them."""
     occurs = np.zeros(int(values.max(initial=0)) + 1, bool)

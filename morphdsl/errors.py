@@ -1,4 +1,4 @@
-"""The one exception that stands for bad input."""
+"""The exceptions that callers are meant to catch."""
 
 import difflib
 import importlib
@@ -10,6 +10,10 @@ class MorphError(Exception):
     """Something the user can put right. The message names the place, the cause and the remedy."""
 
     prefix = "error: "  # what a command prints before the message
+
+
+class Cancelled(Exception):
+    """The work was called off from another thread."""
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str | None:

@@ -100,6 +100,11 @@ class Keys(Sequence[str]):
             return words, ()
         return words, [match["tag"] if match else "" for match in matches]
 
+    def word_in(self, text: str) -> str:
+        """The word in a typed key. A text that does not fit the pattern is a word already."""
+        match = self._expression.fullmatch(text) if self._expression else None
+        return match["word"] if match else text
+
     def key_for(self, text: str) -> str | None:
         """The key that a typed word or key would have here; None if it needs a tag."""
         if self._expression is None or not text or self._expression.fullmatch(text):

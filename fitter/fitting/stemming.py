@@ -18,7 +18,7 @@ def stem_sources(keys: Keys, language: str | None, zipf: NDArray[np.float64]) ->
     if stems is None:
         raise MorphError("--method stem needs a --language that Snowball has, such as ru")
     numbers: dict[tuple[str, int], int] = {}
-    labels = zip(stems, Vocabulary(keys).families.tolist(), strict=True)
+    labels = zip(stems, Vocabulary(keys).key_classes.tolist(), strict=True)
     groups = np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int64)
     order = np.lexsort((-zipf, groups))
     commonest = order[run_starts(groups[order])][groups]

@@ -6,11 +6,8 @@ import numpy as np
 from attrs import frozen
 from scipy.sparse import csr_array
 
-from morphdsl.arrays import Hashes, Indices
+from morphdsl.arrays import Indices
 from morphdsl.constraints.links import Groups, Pairs
-from morphdsl.language.spelling import JOINERS
-from morphdsl.matching.hashing import POWERS
-from morphdsl.matching.strings import Strings, code_points
 from morphdsl.matching.vocabulary import Vocabulary
 
 LONGEST_AFFIX = 7
@@ -58,41 +55,23 @@ class Cuts:
 
 def cut_words(vocabulary: Vocabulary, rows: Indices, shortest_stem: int, at_end: bool) -> Cuts:
     """Cut off endings or, if not `at_end`, prefixes. The empty affix is one of them."""
-    sizes = range(LONGEST_AFFIX + 1)
-    lengths = vocabulary.strings.lengths[rows]
-    cut = [rows[lengths >= size + shortest_stem] for size in sizes]
-    row, size = np.concatenate(cut), np.repeat(sizes, list(map(len, cut)))
-    stems, affixes = _split(vocabulary.strings[row], size, at_end)
-    edges = [stems.letter_from_edge(0, side) for side in (True, False)]
-    sound = ~np.isin(edges, code_points(JOINERS)).any(axis=0)
+    lengths = vocabulary.lengths_of(rows)
+    long_enough = [rows[lengths >= size + shortest_stem] for size in range(LONGEST_AFFIX + 1)]
+    # The arrays below have an item for each cut: its word's row, its size, its stem, its affix.
+    row = np.concatenate(long_enough)
+    size = np.repeat(np.arange(LONGEST_AFFIX + 1), [len(some) for some in long_enough])
+    stems, affixes = vocabulary.cut(row, size, at_end)
+    stem = stems.numbered()
 
     # A stem with one word, which is most of them, shows nothing.
-    stem_hashes = stems.hashes() + vocabulary.families[row].view(np.uint64) * POWERS[-1]
-    stem, _ = _numbered(stem_hashes)
-    kept = np.flatnonzero(sound & (np.bincount(stem)[stem] > 1))
-    affix, examples = _numbered(affixes[kept].hashes())
+    kept = np.flatnonzero(np.bincount(stem)[stem] > 1)
+    kept = kept[~stems.strings[kept].ends_in_joiner()]
+    affix, examples = affixes[kept].numbered()
     texts = [affixes.text(at) for at in kept[examples[:MOST_AFFIXES]].tolist()]
     kept, affix = kept[affix < MOST_AFFIXES], affix[affix < MOST_AFFIXES]
 
     stem_lengths = np.zeros(stem.max(initial=0) + 1, np.int64)
-    stem_lengths[stem] = stems.lengths
+    stem_lengths[stem] = stems.strings.lengths
     table = csr_array((row[kept] + 1, (affix, stem[kept])), (len(texts), len(stem_lengths)))
     table.sort_indices()
     return Cuts(texts, table, stem_lengths)
-
-
-def _split(words: Strings, sizes: Indices, at_end: bool) -> tuple[Strings, Strings]:
-    """The stems, and the affixes."""
-    middle = words.end - sizes if at_end else words.start + sizes
-    front = Strings(words.letters, words.start, middle)
-    back = Strings(words.letters, middle, words.end)
-    return (front, back) if at_end else (back, front)
-
-
-def _numbered(hashes: Hashes) -> tuple[Indices, Indices]:
-    """A number for each hash, the commonest having 0; and a place where each number occurs."""
-    _, numbers, counts = np.unique(hashes, return_inverse=True, return_counts=True)
-    ranks, places = np.empty(len(counts), np.int64), np.empty(len(counts), np.int64)
-    ranks[np.argsort(-counts, kind="stable")] = np.arange(len(counts))
-    places[ranks[numbers]] = np.arange(len(hashes))
-    return ranks[numbers], places

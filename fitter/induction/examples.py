@@ -8,7 +8,7 @@ from fitter.induction.paradigms import Paradigm
 from fitter.induction.support import Support
 from morphdsl.arrays import Indices
 from morphdsl.constraints.links import Pairs
-from morphdsl.matching.strings import Strings
+from morphdsl.matching.vocabulary import Vocabulary
 
 _POOL = 120
 _FORMS_SHOWN = 4
@@ -19,7 +19,7 @@ Example = tuple[str, ...]
 
 @frozen(eq=False)
 class Examples:
-    spellings: Strings
+    vocabulary: Vocabulary
     commonness: NDArray[np.float64]  # of each row, as log10 of its frequency
     support: Support
 
@@ -57,5 +57,5 @@ class Examples:
         return rarer
 
     def _spelled(self, rows: Indices) -> Example:
-        words = map(self.spellings.text, rows.tolist())
+        words = map(self.vocabulary.spelling_of, rows.tolist())
         return tuple(sorted(words, key=lambda word: (len(word), word)))

@@ -34,18 +34,18 @@ def induce(
     """Draft rules. The language only names the file's, and makes common words the examples."""
     language = language_code(language)
     progress("Finding endings", None)
-    vectors = vectors.with_pattern(key_pattern)
-    vocabulary = Vocabulary(vectors.keys)
+    keys = vectors.with_pattern(key_pattern).keys
+    vocabulary = Vocabulary(keys)
     rows = vocabulary.rows[lengths_of(vectors.matrix)[vocabulary.rows] > 0]
     if len(rows) < 2 * FEWEST_PAIRS:
-        raise _nothing_found(vectors, len(rows), language)
-    shortest = int(np.clip(np.median(vocabulary.strings.lengths[rows]) // 2, 1, _SHORTEST_STEM))
+        raise _nothing_found(keys, len(rows), language)
+    shortest = int(np.clip(np.median(vocabulary.lengths_of(rows)) // 2, 1, _SHORTEST_STEM))
     support = Support.of(vectors.matrix, rows)
     search = ParadigmSearch(cut_words(vocabulary, rows, shortest, at_end=True), support)
 
     progress("Growing paradigms", None)
     listed = frequency_bands(language) is not None
-    examples = Examples(vocabulary.strings, _commonness(vocabulary, language, listed), support)
+    examples = Examples(vocabulary, _commonness(keys, language, listed), support)
     paradigms = list(_drafted(search.paradigms(), examples))
     progress("Finding prefixes", None)
     cuts = cut_words(vocabulary, rows, shortest + 1, at_end=False)
@@ -54,17 +54,17 @@ def induce(
         for p in productive_prefixes(cuts, support)
     ]
     if not paradigms and not prefixes:
-        raise _nothing_found(vectors, len(rows), language)
+        raise _nothing_found(keys, len(rows), language)
 
     progress("Checking the draft", None)
     draft = Draft(language, len(rows), search.bar, paradigms, prefixes)
-    draft = _checked(draft, vectors.keys, drop=True)
+    draft = _checked(draft, keys, drop=True)
     draft = _checked(draft, load_word_list(language).words if listed else None, drop=False)
-    return _counted(draft, vectors.keys)
+    return _counted(draft, keys)
 
 
-def _nothing_found(vectors: Vectors, words: int, language: str) -> MorphError:
-    hint = vectors.keys.pattern_hint(language) or (
+def _nothing_found(keys: Keys, words: int, language: str) -> MorphError:
+    hint = keys.pattern_hint(language) or (
         "It takes vectors of inflected words, not of lemmas; or start by hand with `morphdsl new`."
     )
     return MorphError(
@@ -73,10 +73,10 @@ def _nothing_found(vectors: Vectors, words: int, language: str) -> MorphError:
     )
 
 
-def _commonness(vocabulary: Vocabulary, language: str, listed: bool) -> NDArray[np.float64]:
+def _commonness(keys: Keys, language: str, listed: bool) -> NDArray[np.float64]:
     """By wordfreq or else by Zipf's law, since most spaces put common words first."""
-    by_row: NDArray[np.float64] = -np.log10(np.arange(1.0, len(vocabulary) + 1))
-    return Keys(vocabulary.words).zipf(language) + by_row / 1000 if listed else by_row
+    by_row: NDArray[np.float64] = -np.log10(np.arange(1.0, len(keys) + 1))
+    return keys.zipf(language) + by_row / 1000 if listed else by_row
 
 
 def _drafted(paradigms: Iterable[Paradigm], examples: Examples) -> Iterator[DraftedParadigm]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from morphdsl.analysis import Analysis
 from morphdsl.constraints.links import MOST_WORDS, Attraction, Groups, Pairs
 from morphdsl.constraints.model import Constraints, Origin, Sources
 from morphdsl.constraints.resolving import resolve
@@ -11,7 +12,7 @@ from morphdsl.errors import MorphError
 from morphdsl.files.frequency import load_word_list
 from morphdsl.keys import Keys
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet, WordPair
-from morphdsl.matching.matcher import Match, Matcher
+from morphdsl.matching.matcher import Match
 from morphdsl.matching.vocabulary import Vocabulary
 
 
@@ -25,9 +26,11 @@ def compile_rules(
 
 
 def apply_rules(rules: RuleSet, keys: Keys) -> Sources:
-    if len(keys) > MOST_WORDS:
-        raise MorphError(f"there are {len(keys):,} words, and the limit is {MOST_WORDS:,}")
-    return rule_sources(Matcher(rules, Vocabulary(keys, rules.spelling)))
+    return sources_of(Analysis(rules, keys))
+
+
+def constraints_of(analysis: Analysis) -> Constraints:
+    return resolve(sources_of(analysis))
 
 
 def refuse_if_empty(sources: Sources, source: str, target: str) -> None:
@@ -42,9 +45,11 @@ def refuse_if_empty(sources: Sources, source: str, target: str) -> None:
     )
 
 
-def rule_sources(matcher: Matcher) -> Sources:
+def sources_of(analysis: Analysis) -> Sources:
     """All that the rules link, before conflicts between them are settled."""
-    rules, vocabulary = matcher.rules, matcher.vocabulary
+    rules, vocabulary = analysis.rules, analysis.vocabulary
+    if len(vocabulary) > MOST_WORDS:
+        raise MorphError(f"there are {len(vocabulary):,} words, and the limit is {MOST_WORDS:,}")
     in_use = [rule for rule in rules.rules if rule.name not in rules.left_out]
     attracting = [rule for rule in in_use if not rule.repels]
     repelling = [rule for rule in in_use if rule.repels]
@@ -53,30 +58,31 @@ def rule_sources(matcher: Matcher) -> Sources:
         keys=vocabulary.keys,
         language=rules.language,
         origins=tuple(Origin(rule.name, rule.relation, "rule") for rule in rules.rules),
-        attraction=Attraction.joined([rule_links(matcher, rule) for rule in attracting]),
-        repel=Pairs.joined(rule_links(matcher, rule).links for rule in repelling).distinct(),
+        attraction=Attraction.joined([rule_links(analysis, rule) for rule in attracting]),
+        repel=Pairs.joined(rule_links(analysis, rule).links for rule in repelling).distinct(),
         transitive=numbers.get(TRANSITIVE),
         never=listed_pairs(vocabulary, list(rules.never)),
-        written_attract=_written_out(matcher, attracting),
-        written_repel=_written_out(matcher, repelling).links,
+        written_attract=_written_out(analysis, attracting),
+        written_repel=_written_out(analysis, repelling).links,
     )
 
 
-def rule_links(matcher: Matcher, rule: Rule) -> Attraction:
+def rule_links(analysis: Analysis, rule: Rule) -> Attraction:
     """All that one rule links, before any other has its say."""
-    return links_of(matcher, rule, matcher.matches(rule))
+    return _links_of(analysis, rule, analysis.matches(rule))
 
 
-def links_of(matcher: Matcher, rule: Rule, matches: list[Match]) -> Attraction:
-    number, vocabulary = matcher.rules.rules.index(rule), matcher.vocabulary
+def _links_of(analysis: Analysis, rule: Rule, matches: list[Match]) -> Attraction:
+    number, vocabulary = analysis.rules.rules.index(rule), analysis.vocabulary
     if rule.kind == "paradigm":
         return Attraction(paradigms=Groups.joined(_groups(vocabulary, m, number) for m in matches))
-    pairs = Pairs.joined(Pairs.of_rule(m.heads.rows[m.groups], m.members, number) for m in matches)
+    from_heads = [Pairs.of_rule(m.heads.rows[m.groups], m.members, number) for m in matches]
+    pairs = Pairs.joined(from_heads)
     return Attraction(_with_variants(vocabulary, pairs[pairs.left != pairs.right]))
 
 
 def listed_pairs(vocabulary: Vocabulary, pairs: Sequence[WordPair]) -> Pairs:
-    """The keys that these folded spellings stand for. `rule` is the position in `pairs`."""
+    """The keys that these spellings stand for. `rule` is the position in `pairs`."""
     which, left, right = vocabulary.locate(pairs)
     return _with_variants(vocabulary, Pairs(left, right, which))
 
@@ -94,17 +100,17 @@ def _with_variants(vocabulary: Vocabulary, pairs: Pairs) -> Pairs:
     return Pairs(left[again], right, pairs.rule[places[again]])
 
 
-def _written_out(matcher: Matcher, rules: list[Rule]) -> Attraction:
+def _written_out(analysis: Analysis, rules: list[Rule]) -> Attraction:
     """The links that the linguist wrote out, in an `expect` line or in an entry without a stem."""
-    fold = matcher.rules.spelling.fold
+    fold = analysis.rules.spelling.fold
     expected, written = [], []
     for rule in rules:
         for example in rule.examples:
             if example.expected:
                 expected += [(fold(left), fold(right)) for left, right in example.pairs(rule.kind)]
-        entries = zip(rule.entries, matcher.matches(rule), strict=True)
+        entries = zip(rule.entries, analysis.matches(rule), strict=True)
         stemless = [match for entry, match in entries if not entry.forms.measure.most_stems]
         if stemless:
-            written.append(links_of(matcher, rule, stemless))
-    pairs = listed_pairs(matcher.vocabulary, expected)
+            written.append(_links_of(analysis, rule, stemless))
+    pairs = listed_pairs(analysis.vocabulary, expected)
     return Attraction.joined([Attraction(Pairs.of_rule(pairs.left, pairs.right, 0)), *written])

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from morphdsl.arrays import Hashes, Indices, Mask, dense_ranks
 from morphdsl.language.patterns import Letter, Piece, Slot, letters_within
-from morphdsl.matching.hashing import POWERS, hash_of
+from morphdsl.matching.hashing import hash_of, shifts
 from morphdsl.matching.strings import Strings, code_points
 from morphdsl.matching.vocabulary import letter_bit
 
@@ -20,7 +20,7 @@ class SlotTable:
     texts: NDArray[np.object_]
     spellable: Mask
     hashes: Hashes
-    scales: Hashes
+    shifts: Hashes
     first_bits: NDArray[np.uint32]  # 0 for the empty piece
     contexts: Indices
 
@@ -76,7 +76,7 @@ class Contexts:
             np.array(texts, object),
             np.array([text is not None for text, _ in cells], bool),
             np.array([hash_of(text) for text in texts], np.uint64),
-            POWERS.take(lengths, mode="clip"),
+            shifts(lengths),
             first * (lengths > 0),
             np.array([context for _, context in cells], np.int64),
         )

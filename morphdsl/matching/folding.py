@@ -8,10 +8,9 @@ from attrs import frozen
 
 from morphdsl.arrays import Indices, Mask, run_starts
 from morphdsl.language.spelling import JOINERS, LONGEST_WORD, Spelling, is_letter
-from morphdsl.matching.strings import Letters, Strings, code_points
+from morphdsl.matching.strings import Letters, Strings
 
 CASE_SHAPES = 4
-JOINER_CODES = code_points(JOINERS)
 
 _CHANGES, _JOINS, _BARS = 1, 2, 4
 _HANGUL_JAMO = range(0x1100, 0x1200)  # letters, but NFC composes them

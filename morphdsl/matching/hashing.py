@@ -4,8 +4,6 @@ A word's hash follows from those of its parts: hash(a + b) = hash(a) * BASE ** l
 Ten million lookups among a million words meet a false match once in two million compiles.
 """
 
-from functools import cache
-
 import numpy as np
 
 from morphdsl.arrays import Hashes, Indices, run_starts
@@ -15,12 +13,9 @@ _BASE = 0x9E3779B97F4A7C15
 _LONGEST = 1024
 
 BASE = np.uint64(_BASE)
-POWERS = np.cumprod(np.r_[np.uint64(1), np.full(_LONGEST, BASE)])
-
-
-@cache
-def inverse_power(exponent: int) -> np.uint64:
-    return np.uint64(pow(_BASE, -exponent, _MODULUS))
+_POWERS: Hashes = np.cumprod(np.r_[np.uint64(1), np.full(_LONGEST, BASE)], dtype=np.uint64)
+# A key class is hashed as a letter that stands further left than any word reaches.
+_KEY_CLASS_WEIGHT = _POWERS[_LONGEST]
 
 
 def hash_of(text: str) -> int:
@@ -30,23 +25,59 @@ def hash_of(text: str) -> int:
     return value
 
 
-class HashIndex:
-    """Finds many hashes at once. Of equal hashes, the first stands for all."""
+def shifts(lengths: Indices) -> Hashes:
+    """The factors by which hashes are multiplied when so many letters are appended."""
+    return _POWERS.take(lengths, mode="clip")
 
-    def __init__(self, hashes: Hashes, rows: Indices) -> None:
-        # Sorting with the position in the low bits is stable, and far quicker than argsort.
-        low = np.uint64(len(hashes).bit_length())
-        packed = np.sort(hashes >> low << low | np.arange(len(hashes), dtype=np.uint64))
-        order = (packed & (np.uint64(1) << low) - np.uint64(1)).view(np.int64)
-        ordered = hashes[order]
-        if (ordered[1:] < ordered[:-1]).any():  # two hashes differ in their low bits only
-            order = order[np.argsort(ordered, kind="stable")]
-            ordered = hashes[order]
-        first, rows = run_starts(ordered), rows[order]
-        self._hashes = np.append(ordered[first], np.uint64(_MODULUS - 1))
-        self._rows = np.append(rows[first], -1)
-        self.repeats = rows[~first]
-        self.repeated = self._rows[np.cumsum(first)[~first] - 1]
+
+def appended(hashes: Hashes, endings: Hashes, ending_shifts: Hashes) -> Hashes:
+    """The hashes of spellings with an ending appended to each."""
+    result: Hashes = hashes * ending_shifts
+    result += endings
+    return result
+
+
+def without_affixes(hashes: Hashes, prefix: str, suffix: str, stem_lengths: Indices) -> Hashes:
+    """The hashes of what is left of words that have this prefix and suffix."""
+    result: Hashes = hashes - np.uint64(hash_of(suffix))
+    result *= np.uint64(pow(_BASE, -len(suffix), _MODULUS))
+    if prefix:
+        result -= np.uint64(hash_of(prefix)) * shifts(stem_lengths)
+    return result
+
+
+def with_key_classes(hashes: Hashes, key_classes: Indices) -> Hashes:
+    """Hashes that are equal only if the key classes are equal too."""
+    classed: Hashes = hashes + key_classes.view(np.uint64) * _KEY_CLASS_WEIGHT
+    return classed
+
+
+def numbered_by_count(hashes: Hashes) -> tuple[Indices, Indices]:
+    """A number for each hash, the commonest having 0; and a place where each number occurs."""
+    _, numbers, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+    ranks, places = np.empty(len(counts), np.int64), np.empty(len(counts), np.int64)
+    ranks[np.argsort(-counts, kind="stable")] = np.arange(len(counts))
+    places[ranks[numbers]] = np.arange(len(hashes))
+    return ranks[numbers], places
+
+
+class HashIndex:
+    """Finds many hashes at once. Of equal hashes, the first stands for all.
+
+    The hashes are kept in order, and a table of their top bits says where to start looking.
+    """
+
+    def __init__(self, hashes: Hashes, rows: Indices | None = None) -> None:
+        """`find` answers with `rows`, or with positions in `hashes` if none are given."""
+        order, ordered = _sorted_stably(hashes)
+        is_first = run_starts(ordered)
+        rows = order if rows is None else rows[order]
+        # The largest possible hash ends the list, so that every search stops.
+        self._hashes = np.append(ordered[is_first], np.uint64(_MODULUS - 1))
+        self._rows = np.append(rows[is_first], -1)
+        # These rows repeat an earlier one's hash, and `originals` has that earlier row for each.
+        self.repeats = rows[~is_first]
+        self.originals = self._rows[np.cumsum(is_first)[~is_first] - 1]
 
         bits = len(hashes).bit_length() + 1
         self._shift = np.uint64(64 - bits)
@@ -64,7 +95,21 @@ class HashIndex:
         behind = np.flatnonzero(met < hashes)
         while len(behind):
             places[behind] += 1
-            met[behind] = further = self._hashes.take(places[behind])
+            further = self._hashes.take(places[behind])
+            met[behind] = further
             behind = behind[further < hashes[behind]]
         found = np.flatnonzero(met == hashes)
         return found, self._rows.take(places[found])
+
+
+def _sorted_stably(hashes: Hashes) -> tuple[Indices, Hashes]:
+    """The order that sorts the hashes, and the sorted hashes."""
+    # Sorting with the position in the low bits is stable, and far quicker than argsort.
+    low_bits = np.uint64(2 ** len(hashes).bit_length() - 1)
+    packed = np.sort((hashes & ~low_bits) | np.arange(len(hashes), dtype=np.uint64))
+    order = (packed & low_bits).view(np.int64)
+    ordered = hashes[order]
+    if (ordered[1:] < ordered[:-1]).any():  # Two hashes differ only in their low bits.
+        order = order[np.argsort(ordered, kind="stable")]
+        ordered = hashes[order]
+    return order, ordered

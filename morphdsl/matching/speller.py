@@ -1,36 +1,25 @@
 """Generating a pattern's forms for many stems, and finding them in the vocabulary."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from threading import get_ident
+from threading import Event, get_ident
 
 import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, Mask, no_indices
+from morphdsl.arrays import Hashes, Indices, distinct_pairs, no_indices
+from morphdsl.errors import Cancelled
 from morphdsl.language.patterns import Choice, Letter, Pattern, Sequence, Slot, Stem, possible_texts
 from morphdsl.matching.contexts import Contexts
-from morphdsl.matching.hashing import POWERS
+from morphdsl.matching.hashing import appended, shifts
+from morphdsl.matching.stems import Stems
 from morphdsl.matching.strings import Strings, code_points
 from morphdsl.matching.vocabulary import Vocabulary, letter_bit
 
 _BLOCK = 2**18  # forms at a time, which bounds the memory
 # Asking which letters may come next pays for its index only if the rules have this many forms.
-_WORTH_PRUNING = 100
-
-
-@frozen(eq=False)
-class Stems:
-    strings: Strings
-    hashes: Hashes
-    families: Indices
-
-    def __len__(self) -> int:
-        return len(self.hashes)
-
-    def __getitem__(self, rows: Indices | Mask | slice) -> "Stems":
-        return Stems(self.strings[rows], self.hashes[rows], self.families[rows])
+_FORMS_WORTH_PRUNING = 100
 
 
 @frozen(eq=False)
@@ -48,17 +37,27 @@ class _Drafts:
 
 
 class Speller:
-    def __init__(self, vocabulary: Vocabulary, forms: int) -> None:
-        """`forms` is the number that all rules have together."""
+    def __init__(self, vocabulary: Vocabulary, total_forms: int, cancelled: Event) -> None:
+        """`total_forms` is the number of forms that all the rules have together."""
         self._vocabulary = vocabulary
-        self._prune = forms > _WORTH_PRUNING
+        self._prune = total_forms > _FORMS_WORTH_PRUNING
+        self._cancelled = cancelled
         self._contexts: dict[tuple[frozenset[Letter], int], Contexts] = {}
+
+    def stop_if_cancelled(self) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled
+
+    def count_known(self, pattern: Pattern, stems: Stems) -> Indices:
+        """For each stem, how many different forms of the pattern the vocabulary has."""
+        owners, _ = distinct_pairs(*self.known_forms(pattern, stems))
+        return np.bincount(owners, minlength=len(stems))
 
     def known_forms(self, pattern: Pattern, stems: Stems) -> tuple[Indices, Indices]:
         """The forms that the vocabulary has: the position of each one's stem, and its row."""
         owners, rows = [no_indices()], [no_indices()]
         for drafts in self._walk(pattern, stems, self._prune, with_texts=False):
-            found, known = self._vocabulary.find(drafts.hashes, stems.families[drafts.owners])
+            found, known = self._vocabulary.find(drafts.hashes, stems.key_classes[drafts.owners])
             owners.append(drafts.owners[found])
             rows.append(known)
         return np.concatenate(owners), np.concatenate(rows)
@@ -67,7 +66,7 @@ class Speller:
         """The forms of one stem, each with its row. Pruning leaves out most unknown ones."""
         forms: dict[str, int | None] = {}
         for drafts in self._walk(pattern, stem, prune, with_texts=True):
-            found, rows = self._vocabulary.find(drafts.hashes, stem.families[drafts.owners])
+            found, rows = self._vocabulary.find(drafts.hashes, stem.key_classes[drafts.owners])
             known = dict(zip(found.tolist(), rows.tolist(), strict=True))
             assert drafts.texts is not None
             forms |= {text: known.get(index) for index, text in enumerate(drafts.texts)}
@@ -77,10 +76,8 @@ class Speller:
         self, pattern: Pattern, stems: Stems, prune: bool, with_texts: bool
     ) -> Iterator[_Drafts]:
         letters = pattern.measure.letters
-        key = (
-            letters,
-            get_ident(),
-        )  # contexts are numbered as they occur, so each thread has its own
+        # Contexts are numbered as they occur, so each thread has its own.
+        key = (letters, get_ident())
         if key not in self._contexts:
             self._contexts[key] = Contexts(letters)
         count = len(stems)
@@ -90,17 +87,32 @@ class Speller:
             np.zeros(count, np.int64),
             np.full(count, "", object) if with_texts else None,
         )
-        walk = _Walk(self._vocabulary if prune else None, self._contexts[key], stems)
+        pruner = self._vocabulary if prune else None
+        walk = _Walk(stems, self._contexts[key], pruner, self.stop_if_cancelled)
         return walk.extend(blank, (pattern,))
 
 
 class _Walk:
-    def __init__(self, pruner: Vocabulary | None, contexts: Contexts, stems: Stems) -> None:
+    """Spells a pattern from left to right, for all the stems at once.
+
+    With a `pruner`, a form is given up as soon as no word in that vocabulary starts with it.
+    """
+
+    def __init__(
+        self,
+        stems: Stems,
+        contexts: Contexts,
+        pruner: Vocabulary | None,
+        stop_if_cancelled: Callable[[], None],
+    ) -> None:
+        self._stop_if_cancelled = stop_if_cancelled
         self._pruner = pruner
         self._contexts = contexts
         self._stems = {Stem(): (np.arange(len(stems)), stems.strings, stems.hashes)}
 
     def extend(self, drafts: _Drafts, parts: tuple[Pattern, ...]) -> Iterator[_Drafts]:
+        """The drafts with these parts appended, in every way that the parts allow."""
+        self._stop_if_cancelled()
         if not len(drafts.owners):
             return
         if not parts:
@@ -139,7 +151,7 @@ class _Walk:
             rows = places.take(drafts.owners)
         hashes = hashes.take(rows)
         if drafts.hashes.any():
-            hashes += drafts.hashes * POWERS.take(strings[rows].lengths, mode="clip")
+            hashes = appended(drafts.hashes, hashes, shifts(strings[rows].lengths))
         drafts = evolve(drafts, hashes=hashes)
         bits = _first_bits(rest[0]) if rest and isinstance(rest[0], Slot) else 0
         if self._pruner is not None and bits:  # most stems go no further, and need no context
@@ -165,11 +177,10 @@ class _Walk:
         cells -= sources * width
         if len(table.hashes) > 1:
             cells += rows.take(sources) * width
-        hashes = drafts.hashes.take(sources) * table.scales.take(cells)
-        hashes += table.hashes.take(cells)
+        beginnings = drafts.hashes.take(sources)
         return _Drafts(
             owners=drafts.owners.take(sources),
-            hashes=hashes,
+            hashes=appended(beginnings, table.hashes.take(cells), table.shifts.take(cells)),
             contexts=table.contexts.take(cells),
             texts=None if drafts.texts is None else drafts.texts[sources] + table.texts.take(cells),
         )

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from morphdsl.arrays import Hashes, Indices, Mask, offsets, ranges
 from morphdsl.language.patterns import Position, StemMap
-from morphdsl.language.spelling import LONGEST_WORD
-from morphdsl.matching.hashing import BASE
+from morphdsl.language.spelling import JOINERS, LONGEST_WORD
+from morphdsl.matching.hashing import BASE, numbered_by_count
 
 Letters = NDArray[np.uint32]
 
@@ -19,6 +19,9 @@ _BLOCK = 2**15  # strings at a time, so that their letters stay in the cache
 
 def code_points(text: str) -> Letters:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+_JOINERS = code_points(JOINERS)
 
 
 @frozen(eq=False)
@@ -69,6 +72,16 @@ class Strings:
         """The letter this far in from an edge; meaningless where the string is shorter."""
         places = self.end - (distance + 1) if at_end else self.start + distance
         return self.letters.take(places, mode="clip")
+
+    def ends_in_joiner(self) -> Mask:
+        """Which strings have a hyphen, an apostrophe or the like at either end."""
+        first, last = self.letter_from_edge(0, at_end=False), self.letter_from_edge(0, at_end=True)
+        found: Mask = ((first[:, None] == _JOINERS) | (last[:, None] == _JOINERS)).any(axis=1)
+        return found
+
+    def numbered(self) -> tuple[Indices, Indices]:
+        """A number for each spelling, the commonest having 0; and a string with each number."""
+        return numbered_by_count(self.hashes())
 
     def hashes(self, visit: Callable[[Hashes, Letters], None] | None = None) -> Hashes:
         """The hash of each string. `visit` sees every proper prefix's, with the next letter."""

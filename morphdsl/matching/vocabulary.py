@@ -7,107 +7,152 @@ import numpy as np
 from attrs import evolve
 from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, Mask, join
+from morphdsl.arrays import Hashes, Indices, join
 from morphdsl.keys import Keys
 from morphdsl.language.spelling import Spelling
-from morphdsl.matching.folding import CASE_SHAPES, JOINER_CODES, fold_words
-from morphdsl.matching.hashing import HashIndex, hash_of
+from morphdsl.matching.folding import CASE_SHAPES, fold_words
+from morphdsl.matching.hashing import HashIndex, hash_of, with_key_classes, without_affixes
+from morphdsl.matching.stems import Stems
 from morphdsl.matching.strings import Letters, Strings
 
-_FAMILY_SALT = np.uint64(0xD1B54A32D192ED03)
 _EDGE_LETTERS = 3
 
 
 class Vocabulary:
     """Keys as rules see them. A word is known by its row: its position among the keys.
 
-    Only keys of one *family*, the same case shape and tag, are linked. Keys of one family that
-    are spelled alike are matched through the first of them.
+    Only keys of one *key class*, the same case shape and tag, are linked. Keys of one class that
+    are spelled alike are *variants*. Only the first is matched, and the others share its links.
     """
 
     def __init__(
         self,
         keys: Sequence[str],
-        spelling: Spelling = Spelling(),  # noqa: B008 - frozen
-        tags: Sequence[str] | None = None,
+        spelling: Spelling = Spelling(),  # noqa: B008 - It is frozen.
     ) -> None:
         self.keys = Keys.of(keys)
         self.spelling = spelling
-        self.words = self.keys.words
-        tags = tags or self.keys.tags
-        folded = fold_words(self.words, spelling)
-        self.strings, self.families = folded.strings, folded.case_shapes
+        folded = fold_words(self.keys.words, spelling)
+        self._strings = folded.strings
         self._has_joiner = folded.has_joiner
-        if tags is not None:
+        self.has_capitals = bool(folded.case_shapes.any())
+        self.key_classes = folded.case_shapes
+        if self.keys.tags is not None:
             numbers: dict[str, int] = {}
-            tag_numbers = [numbers.setdefault(tag, len(numbers)) for tag in tags]
-            self.families += CASE_SHAPES * np.array(tag_numbers, np.int64)
+            tag_numbers = [numbers.setdefault(tag, len(numbers)) for tag in self.keys.tags]
+            self.key_classes += CASE_SHAPES * np.array(tag_numbers, np.int64)
 
-        rows = np.flatnonzero(folded.is_word)
-        ends = np.where(folded.is_word, self.strings.end, self.strings.start)
-        self.hashes = evolve(self.strings, end=ends).hashes()
-        self._index = HashIndex(_salted(self.hashes[rows], self.families[rows]), rows)
-        leading = folded.is_word
-        leading[self._index.repeats] = False
-        self.rows = np.flatnonzero(leading)
+        # A key that is no word may be very long, so it is hashed as if it were empty.
+        ends = np.where(folded.is_word, self._strings.end, self._strings.start)
+        self._hashes = evolve(self._strings, end=ends).hashes()
+        words = np.flatnonzero(folded.is_word)
+        self._index = HashIndex(with_key_classes(self._hashes, self.key_classes)[words], words)
+        is_matched = folded.is_word
+        is_matched[self._index.repeats] = False
+        self.rows = np.flatnonzero(is_matched)  # These are the words, without later variants.
         self._edges: dict[bool, _EdgeIndex] = {}
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    def find(self, hashes: Hashes, families: Indices) -> tuple[Indices, Indices]:
-        """Which of these spellings are words of these families, and their rows."""
-        return self._index.find(_salted(hashes, families))
+    def spelling_of(self, row: int) -> str:
+        return self._strings.text(row)
 
-    def spelled(self, texts: Sequence[str]) -> tuple[Indices, Indices]:
-        """Every word, in any family, with one of these folded spellings: which one, and its row."""
-        wanted = np.array([hash_of(text) for text in texts], np.uint64)
-        families = self._families_in_use
-        if len(wanted) * len(families) <= len(self.rows):
-            found, rows = self.find(wanted.repeat(len(families)), np.tile(families, len(wanted)))
-            return found // max(len(families), 1), rows
-        index = HashIndex(wanted, np.arange(len(wanted)))
-        found, first = index.find(self.hashes[self.rows])
-        which, hit = join(index.find(wanted)[1], first)
+    def lengths_of(self, rows: Indices) -> Indices:
+        return self._strings[rows].lengths
+
+    def find(self, hashes: Hashes, key_classes: Indices) -> tuple[Indices, Indices]:
+        """Which of the speller's forms are words of these key classes, and their rows."""
+        return self._index.find(with_key_classes(hashes, key_classes))
+
+    def spelled(self, spellings: Sequence[str]) -> tuple[Indices, Indices]:
+        """Every word, in any key class, with one of these spellings: which one, and its row."""
+        wanted = np.array([hash_of(text) for text in spellings], np.uint64)
+        classes = self._key_classes_in_use
+        if len(wanted) * len(classes) <= len(self.rows):
+            found, rows = self.find(wanted.repeat(len(classes)), np.tile(classes, len(wanted)))
+            return found // max(len(classes), 1), rows
+        # With many tags it is quicker to look every word up among the spellings.
+        index = HashIndex(wanted)
+        found, spelling_of_found = index.find(self._hashes[self.rows])
+        _, spelling_of_wanted = index.find(wanted)
+        which, hit = join(spelling_of_wanted, spelling_of_found)
         return which, self.rows[found[hit]]
 
     def locate(self, pairs: Sequence[tuple[str, str]]) -> tuple[Indices, Indices, Indices]:
-        """Pairs of folded spellings within each family: which pair, and its two rows."""
+        """Pairs of spellings within each key class: which pair, and its two rows."""
         which, left = self.spelled([word for word, _ in pairs])
         partners = np.array([hash_of(word) for _, word in pairs], np.uint64)
-        found, right = self.find(partners[which], self.families[left])
+        found, right = self.find(partners[which], self.key_classes[left])
         return which[found], left[found], right
 
-    def leader(self, row: int) -> int:
-        """The row through which this one is matched."""
-        return int(np.r_[self._index.repeated[self._index.repeats == row], row][0])
+    def first_alike(self, row: int) -> int:
+        """The row through which this one is matched: itself, unless it is a later variant."""
+        originals = self._index.originals[self._index.repeats == row]
+        return int(originals[0]) if len(originals) else row
 
     def with_variants(self, rows: Indices) -> tuple[Indices, Indices]:
-        """These rows and the keys spelled like them: the position in `rows`, and the row."""
+        """These rows and their later variants: the position in `rows`, and the row."""
         positions = np.arange(len(rows))
         if not len(self._index.repeats):
             return positions, rows
-        which, repeat = join(rows, self._index.repeated)
+        which, repeat = join(rows, self._index.originals)
         return np.r_[positions, which], np.r_[rows, self._index.repeats[repeat]]
 
-    def with_affixes(self, prefix: str, suffix: str) -> tuple[Indices, Strings]:
+    def with_affixes(self, prefix: str, suffix: str) -> tuple[Indices, Stems]:
         """The words that have both, and the well-formed stem between them."""
-        rows, at_end = self.rows, len(suffix) >= len(prefix)
-        if prefix or suffix:
-            if at_end not in self._edges:
-                self._edges[at_end] = _EdgeIndex(self.strings, self.rows, at_end)
-            rows = self._edges[at_end].near(suffix if at_end else prefix)
-        words = self.strings[rows]
+        rows = self._likely_rows(prefix, suffix)
+        words = self._strings[rows]
         stems = Strings(words.letters, words.start + len(prefix), words.end - len(suffix))
         fits = stems.end > stems.start
-        joined = np.flatnonzero(self._has_joiner.take(rows))
-        for side, affix in ((True, suffix[::-1]), (False, prefix)):
-            for distance, letter in enumerate(affix):
-                fits &= words.letter_from_edge(distance, side) == ord(letter)
-            if len(joined):
-                edges = stems[joined].letter_from_edge(0, side)
-                fits[joined] &= (edges[:, None] != JOINER_CODES).all(axis=1)
-        return (rows, stems) if fits.all() else (rows[fits], stems[fits])
+        for distance, letter in enumerate(prefix):
+            fits &= words.letter_from_edge(distance, at_end=False) == ord(letter)
+        for distance, letter in enumerate(reversed(suffix)):
+            fits &= words.letter_from_edge(distance, at_end=True) == ord(letter)
+        with_joiner = np.flatnonzero(self._has_joiner.take(rows))
+        if len(with_joiner):
+            fits[with_joiner] &= ~stems[with_joiner].ends_in_joiner()
+        if not fits.all():
+            fitting = np.flatnonzero(fits)
+            rows, stems = rows[fitting], stems[fitting]
+        hashes = self._hashes.take(rows)
+        if prefix or suffix:
+            hashes = without_affixes(hashes, prefix, suffix, stems.lengths)
+        return rows, Stems(stems, hashes, self.key_classes.take(rows))
+
+    def without_stems(self, spellings: Sequence[str]) -> tuple[Indices, Stems]:
+        """The words with these spellings, each with the empty stem."""
+        _, rows = self.spelled(spellings)
+        start = self._strings.start[rows]
+        empty = Strings(self._strings.letters, start, start)
+        return rows, Stems(empty, np.zeros(len(rows), np.uint64), self.key_classes[rows])
+
+    def whole_words(self, rows: Indices) -> Stems:
+        """Each of these words as a stem with no affix."""
+        return Stems(self._strings[rows], self._hashes.take(rows), self.key_classes.take(rows))
+
+    def parts_of(self, row: int) -> Stems:
+        """Every part of a word that could be its stem, the longest first."""
+        parts = self._strings[row : row + 1].substrings()
+        return Stems.of(parts, np.full(len(parts), self.key_classes[row]))
+
+    def cut(self, rows: Indices, sizes: Indices, at_end: bool) -> tuple[Stems, Strings]:
+        """The stems and affixes that result when so many letters are cut off each word."""
+        words = self._strings[rows]
+        middle = words.end - sizes if at_end else words.start + sizes
+        front = Strings(words.letters, words.start, middle)
+        back = Strings(words.letters, middle, words.end)
+        stems, affixes = (front, back) if at_end else (back, front)
+        return Stems.of(stems, self.key_classes[rows]), affixes
+
+    def _likely_rows(self, prefix: str, suffix: str) -> Indices:
+        """Every word that has the longer of the two affixes, among a few that do not."""
+        if not prefix and not suffix:
+            return self.rows
+        at_end = len(suffix) >= len(prefix)
+        if at_end not in self._edges:
+            self._edges[at_end] = _EdgeIndex(self._strings, self.rows, at_end)
+        return self._edges[at_end].near(suffix if at_end else prefix)
 
     def next_letters(self, hashes: Hashes) -> NDArray[np.uint32]:
         """For each spelling, the `letter_bit`s of the letters that may follow it in some word.
@@ -128,17 +173,12 @@ class Vocabulary:
                 places, bits = places[lost], bits[lost]
                 table[places] |= bits
 
-        self.strings[self.rows].hashes(note)
+        self._strings[self.rows].hashes(note)
         return table
 
     @cached_property
-    def _families_in_use(self) -> Indices:
-        return np.flatnonzero(np.bincount(self.families))
-
-    def mask(self, rows: Indices) -> Mask:
-        mask = np.zeros(len(self), bool)
-        mask[rows] = True
-        return mask
+    def _key_classes_in_use(self) -> Indices:
+        return np.flatnonzero(np.bincount(self.key_classes))
 
 
 def letter_bit(letters: Letters) -> NDArray[np.uint32]:
@@ -147,10 +187,6 @@ def letter_bit(letters: Letters) -> NDArray[np.uint32]:
 
 def _top_bits(hashes: Hashes, size: int) -> Indices:
     return (hashes >> np.uint64(65 - size.bit_length())).view(np.int64)
-
-
-def _salted(hashes: Hashes, families: Indices) -> Hashes:
-    return hashes + families.view(np.uint64) * _FAMILY_SALT
 
 
 class _EdgeIndex:

@@ -6,17 +6,16 @@ from pathlib import Path
 import numpy as np
 from attrs import evolve, frozen
 
+from morphdsl.analysis import Analysis
 from morphdsl.arrays import Indices, among, distinct
 from morphdsl.constraints.compiler import rule_links
 from morphdsl.constraints.links import Attraction, Groups, Pairs
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import load_word_list
-from morphdsl.keys import Keys
 from morphdsl.language.checker import load_rules
 from morphdsl.language.diagnostics import MOST_SHOWN, Diagnostic, RuleError, in_file_order, warning
-from morphdsl.language.model import Rule, RuleSet, Taken
-from morphdsl.matching.matcher import Matcher
-from morphdsl.matching.vocabulary import Vocabulary
+from morphdsl.language.model import Rule, RuleSet
+from morphdsl.matching.reuse import rules_consulted
 from morphdsl.workbench.examples import failed_examples
 from morphdsl.workbench.scripts import foreign_letters
 
@@ -60,15 +59,22 @@ def check_file(
 def check_rules(
     rules: RuleSet, keys: Sequence[str] | None = None, *, key_pattern: str | None = None
 ) -> CheckResult:
-    """Run the tests and look for slips. Without keys, the rules' yield is not examined."""
-    found = [*failed_examples(rules), *spelling_warnings(rules, keys or [])]
-    duplicates = dict(_duplicates(rules))
-    idle = list(duplicates.items())
-    if keys is not None:
-        matcher = Matcher(rules, Vocabulary(Keys.of(keys, key_pattern), rules.spelling))
-        idle += [(name, said) for name, said in _idle_rules(matcher) if name not in duplicates]
+    """Run the tests and look for likely mistakes. With keys, also find rules that add no pairs."""
+    if keys is None:
+        return _check(rules, [], [])
+    return check_analysis(Analysis(rules, keys, key_pattern=key_pattern))
+
+
+def check_analysis(analysis: Analysis) -> CheckResult:
+    return _check(analysis.rules, analysis.keys, list(_idle_rules(analysis)))
+
+
+def _check(rules: RuleSet, keys: Sequence[str], idle: list[tuple[str, Diagnostic]]) -> CheckResult:
+    found = [*failed_examples(rules), *spelling_warnings(rules, keys)]
+    # A rule gets one warning, and that it is a duplicate says most.
+    by_rule = dict(idle) | dict(_duplicates(rules))
     allowed = {rule.name: rule.allowed for rule in rules.rules}
-    found += [said for name, said in idle if said.code not in allowed[name]]
+    found += [note for name, note in by_rule.items() if note.code not in allowed[name]]
     return CheckResult(sum(len(rule.examples) for rule in rules.rules), in_file_order(found))
 
 
@@ -86,13 +92,12 @@ def _duplicates(rules: RuleSet) -> Iterator[tuple[str, Diagnostic]]:
             yield rule.name, warning("duplicate", rule.span, message, "remove one of them")
 
 
-def _idle_rules(matcher: Matcher) -> Iterator[tuple[str, Diagnostic]]:
-    rules = [rule for rule in matcher.rules.rules if rule.entries]
-    links = {rule.name: rule_links(matcher, rule) for rule in rules}
-    tests: list[object] = [clause.test for rule in rules for clause in rule.conditions]
-    tests += [clause.test for rule in rules for clause in rule.exceptions]
-    evidence = {name for test in tests if isinstance(test, Taken) for name in test.rules}
-    for rule in reversed(rules):  # of two rules that cover each other, the later is reported
+def _idle_rules(analysis: Analysis) -> Iterator[tuple[str, Diagnostic]]:
+    """The rules that match nothing, or that make only pairs which other rules make too."""
+    rules = [rule for rule in analysis.rules.rules if rule.entries]
+    links = {rule.name: rule_links(analysis, rule) for rule in rules}
+    consulted = {name for rule in rules for name in rules_consulted(rule)}
+    for rule in reversed(rules):  # Of two rules that cover each other, the later is reported.
         own = links[rule.name]
         rows = np.r_[own.links.left, own.paradigms.members]
         rivals = [
@@ -106,7 +111,7 @@ def _idle_rules(matcher: Matcher) -> Iterator[tuple[str, Diagnostic]]:
                 "check its spelling and its conditions; `morphdsl explain` shows what stops a pair"
             )
             yield rule.name, warning("matches-nothing", rule.span, message, fix)
-        elif rule.name not in evidence and _covered(own, rows, rivals):
+        elif rule.name not in consulted and _covered(own, rows, rivals):
             del links[rule.name]
             message = f"rule `{rule.name}` adds nothing: other rules make all of its pairs"
             fix = "remove it, or keep it with `allow adds-nothing`"

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from morphdsl.constraints.compiler import compile_rules
+from morphdsl.analysis import Analysis
+from morphdsl.constraints.compiler import constraints_of
 from morphdsl.constraints.model import Constraints
 from morphdsl.constraints.summary import RuleCounts, count_by_rule
 from morphdsl.language.model import RuleSet
@@ -12,8 +13,8 @@ from morphdsl.language.model import RuleSet
 
 @frozen
 class Difference:
-    gained: list[RuleCounts]  # by the new file's rules
-    lost: list[RuleCounts]  # by the old file's
+    gained: list[RuleCounts]  # These are under the new file's rules.
+    lost: list[RuleCounts]  # These are under the old file's rules.
 
 
 def diff_rules(
@@ -24,7 +25,9 @@ def diff_rules(
     key_pattern: str | None = None,
     examples: int = 5,
 ) -> Difference:
-    before, after = (compile_rules(rules, keys, key_pattern=key_pattern) for rules in (old, new))
+    analysis = Analysis(old, keys, key_pattern=key_pattern)
+    before = constraints_of(analysis)
+    after = constraints_of(analysis.revised(new))
 
     def only_in(one: Constraints, other: Constraints) -> list[RuleCounts]:
         attract, repel = one.attract.without(other.attract), one.repel.without(other.repel)

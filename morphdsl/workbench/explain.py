@@ -1,25 +1,31 @@
 """What the rules do with one word, or with two."""
 
-from collections.abc import Iterator, Sequence
-from unicodedata import normalize
+from collections.abc import Sequence
 
 import numpy as np
 from attrs import frozen
 
-from morphdsl.constraints.compiler import listed_pairs, rule_sources
+from morphdsl.analysis import Analysis
+from morphdsl.constraints.compiler import constraints_of
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
-from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
-from morphdsl.matching.keys import split_keys
-from morphdsl.matching.matcher import Matcher
-from morphdsl.matching.vocabulary import Vocabulary
-from morphdsl.workbench.misses import Step, nearest_miss
+from morphdsl.matching.near_misses import NearMiss
 from morphdsl.workbench.score import ending_change
 
-MOST_UNKNOWN_FORMS = 120  # of a larger pattern, only the known forms are shown
+_LONGEST_QUOTATION = 80
+_HEADS_SHOWN = 3
+
+
+@frozen
+class Step:
+    """One sentence of an explanation, with the rule and the `file:line:column` behind it."""
+
+    text: str
+    rule: str | None = None
+    place: str | None = None
 
 
 @frozen
@@ -28,13 +34,13 @@ class Form:
     rule: str
     place: str
     known: bool
-    relation: str | None  # to the word, in the final constraints
+    relation: str | None  # This is how the final constraints link it with the word.
 
 
 @frozen
 class WordExplanation:
     word: str
-    known: bool  # if not, the forms are those that it would have
+    known: bool  # If it is not, the forms are those that it would have.
     forms: list[Form]
 
 
@@ -49,81 +55,113 @@ def explain_word(
     rules: RuleSet, word: str, keys: Sequence[str], *, key_pattern: str | None = None
 ) -> WordExplanation:
     """A word's paradigms and opposites, with the forms that the vocabulary lacks."""
-    matcher, (row,) = _matcher_for(rules, [word], keys, key_pattern)
-    constraints = resolve(rule_sources(matcher))
-    partners = _partners(constraints, row)
+    analysis = Analysis(rules, keys, key_pattern=key_pattern)
+    row = analysis.row_of(word)
+    if row is None:
+        analysis, (row,) = _with_words_added(analysis, [word], [None])
+    partners = _partners(constraints_of(analysis), row)
+
     forms: dict[str, Form] = {}
-    for rule, text, found in _generated(matcher, row):
-        relation, number = partners.get(found if found is not None else -1, (None, None))
-        form = text if found is None else constraints.keys[found]
-        rule = rule if number is None else rules.rules[number]
-        known = found is not None and found < len(keys)
-        forms.setdefault(form, Form(form, rule.name, str(rule.span), known, relation))
-    for other, (relation, number) in partners.items():
-        form, rule = constraints.keys[other], rules.rules[number]
-        forms.setdefault(form, Form(form, rule.name, str(rule.span), True, relation))
-    return WordExplanation(constraints.keys[row], row < len(keys), list(forms.values()))
+
+    def add(text: str, other: int | None, rule: Rule) -> None:
+        relation = None
+        if other is not None:
+            text = analysis.keys[other]
+            if other in partners:
+                relation, number = partners[other]
+                rule = rules.rules[number]
+        known = other is not None and other < len(keys)
+        forms.setdefault(text, Form(text, rule.name, str(rule.span), known, relation))
+
+    for rule, text, other in analysis.forms(row):
+        add(text, other, rule)
+    for other, (_, number) in partners.items():
+        add(analysis.keys[other], other, rules.rules[number])
+    return WordExplanation(analysis.keys[row], row < len(keys), list(forms.values()))
 
 
 def explain_pair(
     rules: RuleSet, first: str, second: str, keys: Sequence[str], *, key_pattern: str | None = None
 ) -> PairExplanation:
     """The rule or chain that links two words, or else what keeps them apart."""
-    matcher, (left, right) = _matcher_for(rules, [first, second], keys, key_pattern)
-    constraints = resolve(rule_sources(matcher))
-    words = constraints.keys[left], constraints.keys[right]
-    relation, number = _partners(constraints, left).get(right, (None, 0))
-    if relation is None:
-        steps = [_why_not(matcher, left, right)]
-    elif rules.rules[number].name == TRANSITIVE:
-        steps = _chain(matcher, constraints, left, right, rules.rules[number])
-    else:
-        steps = [_link(rules.rules[number], *words)]
-    if unknown := [constraints.keys[row] for row in (left, right) if row >= len(keys)]:
+    analysis = Analysis(rules, keys, key_pattern=key_pattern)
+    typed = [first, second]
+    found = [analysis.row_of(word) for word in typed]
+    rows, notes = list(found), []
+    if found[0] is not None and found[0] == found[1]:
+        # wordfreq's list has masse for both Maße and Masse. A space has a key for each.
+        stored = analysis.keys[found[0]]
+        for at, word in enumerate(typed):
+            if _is_another_spelling(analysis, word, found[0]):
+                rows[at] = None
+                notes.append(Step(f"the vocabulary has {word} only as {stored}; as two keys:"))
+    analysis, (left, right) = _with_words_added(analysis, typed, rows)
+    words = analysis.keys[left], analysis.keys[right]
+    relation, steps = _relation(analysis, left, right)
+    unknown = [word for word, row in zip(words, found, strict=True) if row is None]
+    if unknown:
         lacking = Step(f"the vocabulary lacks {' and '.join(unknown)}; otherwise:")
         return PairExplanation(words, None, [lacking, *steps])
-    return PairExplanation(words, relation, steps)
+    return PairExplanation(words, relation, steps if left == right else [*notes, *steps])
 
 
-def _matcher_for(
-    rules: RuleSet, words: list[str], keys: Sequence[str], key_pattern: str | None
-) -> tuple[Matcher, list[int]]:
-    """A matcher on the keys and these words, and the row of each word."""
-    vocabulary = Vocabulary(Keys.of(keys, key_pattern), rules.spelling)
-    rows = [_row_of(vocabulary, word) for word in words]
-    unknown = [word for word, row in zip(words, rows, strict=True) if row is None]
-    if not unknown:
-        return Matcher(rules, vocabulary), [row or 0 for row in rows]
-    if key_pattern and "{tag}" in key_pattern and not all(split_keys(unknown, key_pattern)[0]):
-        raise MorphError(f"the vocabulary lacks {unknown[0]}; to ask anyway, give it with a tag")
-
-    def as_key(word: str) -> str:
-        if key_pattern and split_keys([word], key_pattern)[0][0]:
-            return word
-        is_cased = vocabulary.families.any() and not key_pattern
-        return (key_pattern or "{word}").replace("{word}", word if is_cased else word.lower())
-
-    added = list(dict.fromkeys(map(as_key, unknown)))
-    every = [
-        len(keys) + added.index(as_key(w)) if r is None else r
-        for w, r in zip(words, rows, strict=True)
-    ]
-    return Matcher(rules, Vocabulary(Keys.of([*keys, *added], key_pattern), rules.spelling)), every
+def describe_miss(miss: NearMiss) -> Step:
+    name = miss.rule.name
+    if miss.stopped_by is None:
+        heads = " or ".join(miss.missing_heads[:_HEADS_SHOWN])
+        text = f"rule `{name}` would link them, but the vocabulary lacks {heads}"
+        return Step(text, name, str(miss.rule.span))
+    span = miss.stopped_by.span
+    line = " ".join(span.text.split())[:_LONGEST_QUOTATION]
+    on_stem = f" on the stem `{miss.stem}`" if miss.stem else ""
+    return Step(f"rule `{name}` would link them{on_stem}, but `{line}` stops it", name, str(span))
 
 
-def _row_of(vocabulary: Vocabulary, word: str) -> int | None:
-    """The key as typed, or else the first that the rules spell the same; its case if possible."""
-    _, leaders = vocabulary.spelled([vocabulary.spelling.fold(word)])
-    rows = sorted(vocabulary.with_variants(leaders)[1].tolist())
-    if not rows:
-        return vocabulary.keys.index(word) if word in vocabulary.keys else None
+def _is_another_spelling(analysis: Analysis, word: str, row: int) -> bool:
+    """Whether a typed word differs from the key in a row by more than its case or normal form."""
+    lower = analysis.rules.spelling.lower
+    return lower(analysis.keys.word_in(word)) != lower(analysis.keys.words[row])
 
-    def distance(row: int) -> tuple[bool, bool]:
-        key = vocabulary.words[row]
-        return key != word, normalize("NFC", key) != normalize("NFC", word)
 
-    best: int = min(rows, key=distance)
-    return best
+def _with_words_added(
+    analysis: Analysis, words: list[str], rows: Sequence[int | None]
+) -> tuple[Analysis, list[int]]:
+    """An analysis that has a key for each word without a row, and the row of every word."""
+    added: list[str] = []
+    all_rows = []
+    for word, row in zip(words, rows, strict=True):
+        if row is None:
+            key = _new_key(analysis, word)
+            if key not in added:
+                added.append(key)
+            row = len(analysis.keys) + added.index(key)
+        all_rows.append(row)
+    if added:
+        analysis = Analysis(analysis.rules, Keys([*analysis.keys, *added], analysis.keys.pattern))
+    return analysis, all_rows
+
+
+def _new_key(analysis: Analysis, word: str) -> str:
+    keys = analysis.keys
+    if not analysis.vocabulary.has_capitals and keys.word_in(word) == word:
+        word = analysis.rules.spelling.lower(word)
+    key = keys.key_for(word)
+    if key is None:
+        raise MorphError(f"the vocabulary lacks {word}; to ask anyway, give it with a tag")
+    return key
+
+
+def _relation(analysis: Analysis, left: int, right: int) -> tuple[str | None, list[Step]]:
+    """How the constraints link two rows, and the reason."""
+    constraints = constraints_of(analysis)
+    partners = _partners(constraints, left)
+    if right not in partners:
+        return None, [_why_not(analysis, left, right)]
+    relation, number = partners[right]
+    rule = analysis.rules.rules[number]
+    if rule.name == TRANSITIVE:
+        return relation, _chain(analysis.rules, constraints, left, right, rule)
+    return relation, [_link(rule, analysis.keys[left], analysis.keys[right])]
 
 
 def _partners(constraints: Constraints, row: int) -> dict[int, tuple[str, int]]:
@@ -140,26 +178,6 @@ def _partners(constraints: Constraints, row: int) -> dict[int, tuple[str, int]]:
     }
 
 
-def _generated(matcher: Matcher, row: int) -> Iterator[tuple[Rule, str, int | None]]:
-    """Every form that shares a paradigm with a row or is made from it, with its own row."""
-    row = matcher.vocabulary.leader(row)
-    for rule in matcher.rules.rules:
-        for entry, match in zip(rule.entries, matcher.matches(rule), strict=True):
-            heads = match.heads[match.groups[match.members == row]]
-            if rule.kind != "paradigm":
-                heads = heads[heads.rows == row]
-            for index in range(len(heads)):
-                head = int(heads.rows[index])
-                yield rule, "", head
-                large = entry.forms.measure.forms > MOST_UNKNOWN_FORMS
-                forms = matcher.speller.spell_out(
-                    entry.forms, heads.stems[index : index + 1], large
-                )
-                for text, found in forms.items():
-                    if found is not None or not large:
-                        yield rule, text, found
-
-
 def _link(rule: Rule, left: str, right: str) -> Step:
     return Step(
         f"{left} and {right} {rule.relation} by rule `{rule.name}`", rule.name, str(rule.span)
@@ -167,10 +185,10 @@ def _link(rule: Rule, left: str, right: str) -> Step:
 
 
 def _chain(
-    matcher: Matcher, constraints: Constraints, left: int, right: int, transitive: Rule
+    rule_set: RuleSet, constraints: Constraints, left: int, right: int, transitive: Rule
 ) -> list[Step]:
-    keys, rules = constraints.keys, matcher.rules.rules
-    never = listed_pairs(matcher.vocabulary, list(matcher.rules.never))
+    """The opposite of one word that attracts the other, which is why the two repel."""
+    keys, rules, never = constraints.keys, rule_set.rules, constraints.sources.never
     for one, other in ((left, right), (right, left)):
         opposites = {
             row: rules[number]
@@ -190,16 +208,20 @@ def _chain(
     raise AssertionError("a transitive pair has no chain")
 
 
-def _why_not(matcher: Matcher, left: int, right: int) -> Step:
-    vocabulary, rules = matcher.vocabulary, matcher.rules
-    one, other = vocabulary.strings.text(left), vocabulary.strings.text(right)
+def _why_not(analysis: Analysis, left: int, right: int) -> Step:
+    vocabulary, rules = analysis.vocabulary, analysis.rules
+    one, other = vocabulary.spelling_of(left), vocabulary.spelling_of(right)
     if span := rules.never.get((one, other)) or rules.never.get((other, one)):
         return Step("a `never` line keeps them apart", place=str(span))
-    if vocabulary.families[left] != vocabulary.families[right]:
+    if vocabulary.key_classes[left] != vocabulary.key_classes[right]:
         return Step("they differ in their capitals or their tag, and only like keys are linked")
-    if one == other:
+    if left == right:
         return Step("to the rules they are one and the same word")
-    if miss := nearest_miss(matcher, left, right, rules.rules):
-        return miss
+    if one == other:
+        return Step(
+            "the rules spell them alike, but only a paradigm links such keys, and none has them"
+        )
+    if misses := analysis.near_misses(left, right):
+        return describe_miss(misses[0])
     change = ending_change(*sorted((one, other), key=len))
     return Step(f"no rule has this change; one that would is `attract NAME: {change}`")

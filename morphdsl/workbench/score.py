@@ -8,15 +8,12 @@ from os.path import commonprefix
 import numpy as np
 from attrs import frozen
 
-from morphdsl.constraints.compiler import rule_sources
+from morphdsl.analysis import Analysis
+from morphdsl.constraints.compiler import constraints_of
 from morphdsl.constraints.links import Pairs
-from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.files.gold import Inflection
-from morphdsl.keys import Keys
 from morphdsl.language.model import RuleSet, WordPair
-from morphdsl.matching.matcher import Matcher
-from morphdsl.matching.vocabulary import Vocabulary
 from morphdsl.stemming import snowball_stems
 
 
@@ -58,13 +55,13 @@ def score_rules(
     most: int = 10,
 ) -> Score:
     """Precision counts pairs that share a lemma; recall counts (lemma, form) pairs."""
-    vocabulary = Vocabulary(Keys.of(keys, key_pattern), rules.spelling)
+    analysis = Analysis(rules, keys, key_pattern=key_pattern)
     lower = rules.spelling.lower
     lemmas: dict[str, set[str]] = defaultdict(set)
     for entry in gold:
         lemmas[lower(entry.form)].add(lower(entry.lemma))
         lemmas[lower(entry.lemma)].add(lower(entry.lemma))
-    spellings = [lower(word) for word in vocabulary.words]
+    spellings = [lower(word) for word in analysis.keys.words]
     in_gold = np.array([word in lemmas for word in spellings], bool)
     known = {spellings[row] for row in np.flatnonzero(in_gold).tolist()}
     wanted = [(lemma, form) for form in known for lemma in lemmas[form] & known if lemma != form]
@@ -74,7 +71,7 @@ def score_rules(
             f"is the file in the language `{rules.language}`?"
         )
 
-    constraints = resolve(rule_sources(Matcher(rules, vocabulary)))
+    constraints = constraints_of(analysis)
     among_gold = constraints.attraction.restricted(in_gold)
     linked = Pairs.joined([among_gold.links, among_gold.paradigms.pairs()])
     linked = linked.without(constraints.barred)

@@ -92,7 +92,7 @@ def test_the_papers_pair_counts(reference_space, language, attract, repel):
 def test_matching_on_two_threads_gives_the_same_pairs(monkeypatch):
     rules, words = load_rules("tr.morph"), load_word_list("tr").words[:20_000]
     alone = compile_rules(rules, words)
-    monkeypatch.setattr("morphdsl.matching.matcher._WORTH_A_THREAD", 0)
+    monkeypatch.setattr("morphdsl.matching.matcher._WORDS_WORTH_A_THREAD", 0)
     shared = compile_rules(rules, words)
     assert len(alone.attract) > 10_000
     for one, other in ((alone.attract, shared.attract), (alone.repel, shared.repel)):

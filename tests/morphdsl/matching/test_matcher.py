@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from morphdsl import MorphError
-from morphdsl.matching.keys import suggest_key_pattern
+from morphdsl.keys import Keys
 
 HARMONY = "letter A = after last {{a, o, u}: a, {e, i}: e}\n"
 HARMONY += "letter I = after last {a: ı, {o, u}: u, {e, i}: i}\n"
@@ -114,7 +114,7 @@ def test_tagged_keys_link_within_a_tag(links):
     ],
 )
 def test_tagged_keys_are_recognised(keys, pattern):
-    assert suggest_key_pattern(keys.split(), "en") == pattern
+    assert Keys(keys.split()).likely_pattern("en") == pattern
 
 
 def affixes(most):

@@ -1,0 +1,152 @@
+"""What some rules make of some keys. Every command that applies rules asks an `Analysis`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from threading import Event
+
+import numpy as np
+from attrs import frozen
+
+from morphdsl.keys import Keys
+from morphdsl.language.model import Entry, Rule, RuleSet
+from morphdsl.matching.matcher import Match, Matcher
+from morphdsl.matching.near_misses import NearMiss, missing_head, stopped_stems
+from morphdsl.matching.reuse import reusable_matches
+from morphdsl.matching.vocabulary import Vocabulary
+
+MOST_UNKNOWN_FORMS = 120  # Of a larger pattern, only the known forms are listed.
+
+
+@frozen
+class Reading:
+    """One way in which a word is a form of a lemma."""
+
+    lemma: str  # This is a key, as it is stored.
+    stem: str  # This is empty if the entry lists whole words.
+    rule: Rule
+
+
+class Analysis:
+    """The keys are indexed at once, and the rules are matched when a result is first needed.
+
+    Words are given as rows; `row_of` finds the row of a typed word. One thread at a time may ask
+    questions, and any thread may `cancel`.
+    """
+
+    def __init__(
+        self, rules: RuleSet, keys: Sequence[str], *, key_pattern: str | None = None
+    ) -> None:
+        self.keys = Keys.of(keys, key_pattern)
+        self._start(rules, Vocabulary(self.keys, rules.spelling), reused={})
+
+    def _start(
+        self, rules: RuleSet, vocabulary: Vocabulary, reused: Mapping[str, list[Match]]
+    ) -> None:
+        self.rules = rules
+        self.vocabulary = vocabulary
+        self._cancelled = Event()
+        self._matcher = Matcher(rules, vocabulary, reused, self._cancelled)
+
+    def revised(self, rules: RuleSet) -> "Analysis":
+        """An analysis of edited rules on the same keys, which redoes only what the edit affects.
+
+        This one is unchanged. If it was cancelled, the rules that it had finished are still used.
+        """
+        if rules.spelling != self.rules.spelling:
+            return Analysis(rules, self.keys)
+        revised = copy(self)
+        reused = reusable_matches(self.rules, rules, self._matcher.finished)
+        revised._start(rules, self.vocabulary, reused)
+        return revised
+
+    def cancel(self) -> None:
+        """Make the matching that is under way, and any later matching, raise `Cancelled`."""
+        self._cancelled.set()
+
+    def matches(self, rule: Rule) -> list[Match]:
+        """What each of a rule's entries links."""
+        return self._matcher.matches(rule.name)
+
+    def row_of(self, text: str) -> int | None:
+        """The row of a typed word or key, or else of the first key that the rules spell alike."""
+        word = self.keys.word_in(text)
+        _, rows = self.vocabulary.spelled([self.rules.spelling.fold(word)])
+        _, rows = self.vocabulary.with_variants(rows)
+        alike: list[int] = sorted(rows.tolist())
+        if not alike:  # A key such as `3rd` is no word to the rules, and so is not indexed.
+            key = self.keys.key_for(text)
+            return self.keys.texts.index(key) if key in self.keys.texts else None
+        found = Keys([self.keys[row] for row in alike], self.keys.pattern).find([text])
+        if text in found:
+            return alike[found[text]]
+        # A key that was typed with its tag must not be answered with another tag.
+        return None if self.keys.has_tags and word != text else alike[0]
+
+    def readings(self, row: int) -> list[Reading]:
+        """The lemma, stem and rule of each group that attracts a word, in the order of the rules.
+
+        The lemma is the word on the left of the arrow or, without one, the first known form.
+        """
+        found = []
+        for rule, entry, match, group in self._groups_with(row):
+            if not rule.repels:
+                lemma = self.keys[self._lemma(entry, match, group)]
+                found.append(Reading(lemma, match.heads.stems.strings.text(group), rule))
+        return list(dict.fromkeys(found))
+
+    def forms(self, row: int) -> Iterator[tuple[Rule, str, int | None]]:
+        """The forms that share a paradigm with a word or are made from it; each with its row."""
+        row = self.vocabulary.first_alike(row)
+        for rule, entry, match, group in self._groups_with(row):
+            head = int(match.heads.rows[group])
+            if rule.kind != "paradigm" and head != row:
+                continue
+            yield rule, self.vocabulary.spelling_of(head), head
+            is_large = entry.forms.measure.forms > MOST_UNKNOWN_FORMS
+            stem = match.heads.stems[group : group + 1]
+            for text, found in self._matcher.speller.spell_out(entry.forms, stem, is_large).items():
+                if found is not None or not is_large:
+                    yield rule, text, found
+
+    def near_misses(self, left: int, right: int, rule: Rule | None = None) -> list[NearMiss]:
+        """Why each rule that comes close does not link two words, the nearest first.
+
+        A missing head is reported only if no condition or exception is to blame.
+        """
+        pair = self.vocabulary.first_alike(left), self.vocabulary.first_alike(right)
+        entries = list(self._entries([rule] if rule else self.rules.rules))
+        misses = []
+        for owner, entry, match in entries:
+            if not _links(owner, match, pair):
+                misses += stopped_stems(self._matcher, owner, entry, match, pair)
+        if misses:
+            return sorted(misses, key=lambda miss: miss.distance)
+        for owner, entry, _ in entries:
+            if miss := missing_head(self._matcher, owner, entry, pair):
+                misses.append(miss)
+        return misses
+
+    def _entries(self, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Entry, Match]]:
+        for rule in rules:
+            for entry, match in zip(rule.entries, self.matches(rule), strict=True):
+                yield rule, entry, match
+
+    def _groups_with(self, row: int) -> Iterator[tuple[Rule, Entry, Match, int]]:
+        row = self.vocabulary.first_alike(row)
+        for rule, entry, match in self._entries(self.rules.rules):
+            for group in match.groups_with(row).tolist():
+                yield rule, entry, match, group
+
+    def _lemma(self, entry: Entry, match: Match, group: int) -> int:
+        if entry.head is not None:
+            return int(match.heads.rows[group])
+        stem = match.heads.stems[group : group + 1]
+        _, rows = self._matcher.speller.known_forms(entry.forms, stem)
+        return int(rows[np.isin(rows, match.members_of(group))][0])
+
+
+def _links(rule: Rule, match: Match, pair: tuple[int, int]) -> bool:
+    shared = np.intersect1d(match.groups_with(pair[0]), match.groups_with(pair[1]))
+    if rule.kind == "paradigm":
+        return len(shared) > 0
+    return not set(pair).isdisjoint(match.heads.rows[shared].tolist())

@@ -1,0 +1,124 @@
+"""What each `if` and `unless` line asks of a candidate.
+
+A new condition is one more case in `_passes`. The matcher records which condition stopped each
+candidate, so `explain` reports the new one with no further code.
+"""
+
+from collections.abc import Callable
+from enum import IntEnum
+
+import numpy as np
+from attrs import frozen
+
+from morphdsl.arrays import Indices, Mask
+from morphdsl.language.model import Condition, Known, Length, Rule, Shape, Subject, Taken
+from morphdsl.language.patterns import Position
+from morphdsl.matching.speller import Speller
+from morphdsl.matching.stems import Candidates, Stems
+from morphdsl.matching.strings import Strings
+from morphdsl.matching.vocabulary import Vocabulary
+
+_POSITIONS: dict[str, Position] = {"starts": "initial", "ends": "final", "contains": "last"}
+
+
+@frozen(eq=False)
+class Evidence:
+    """What a condition may consult besides the candidates."""
+
+    vocabulary: Vocabulary
+    speller: Speller
+    taken: Callable[[Taken], Mask]  # For each row, whether one of those rules linked it.
+    group_sizes: Indices | None = None  # These are known only at the last stage.
+
+
+def holds(condition: Condition, candidates: Candidates, evidence: Evidence) -> Mask:
+    """Which candidates meet a condition."""
+    passed = _passes(condition, candidates, evidence)
+    return passed if condition.wanted else ~passed
+
+
+def _passes(condition: Condition, candidates: Candidates, evidence: Evidence) -> Mask:
+    def text_of(subject: Subject) -> Stems:
+        if subject == "stem":
+            return candidates.stems
+        return evidence.vocabulary.whole_words(candidates.rows)
+
+    test = condition.test
+    match test:
+        case Shape(relation="is"):
+            return text_of(test.subject).among(Strings.of(test.texts))
+        case Shape():
+            found, _ = text_of(test.subject).strings.find(test.texts, _POSITIONS[test.relation])
+            return found >= 0
+        case Length():
+            lengths = text_of(test.subject).strings.lengths
+            return lengths > test.than if test.longer else lengths < test.than
+        case Known():
+            if test.pattern is not None:
+                return evidence.speller.count_known(test.pattern, candidates.stems) >= test.count
+            assert evidence.group_sizes is not None
+            return evidence.group_sizes >= test.count
+        case Taken():
+            return evidence.taken(test).take(candidates.rows)
+    raise NotImplementedError(f"the matcher cannot test {type(test).__name__}")
+
+
+class Stage(IntEnum):
+    """The matcher tests conditions in this order."""
+
+    WORD = 0  # Without an arrow a stem has several matched words, and any one of them may pass.
+    STEM = 1
+    LOOK_UP = 2  # Looking forms up costs most, so it waits until few stems are left.
+    GROUP = 3  # Forms are counted after the exceptions have been taken out.
+
+
+def stage_of(condition: Condition) -> Stage:
+    test = condition.test
+    if isinstance(test, Taken) or getattr(test, "subject", None) == "word":
+        return Stage.WORD
+    if isinstance(test, Known):
+        return Stage.GROUP if test.pattern is None else Stage.LOOK_UP
+    return Stage.STEM
+
+
+def in_test_order(rule: Rule) -> list[Condition]:
+    return sorted(rule.conditions, key=stage_of)
+
+
+class Sieve:
+    """Tests the candidates of one entry, and records the condition that stops each."""
+
+    def __init__(self, rule: Rule, candidates: int) -> None:
+        self._conditions = in_test_order(rule)
+        self.stopped_by = np.zeros(candidates, np.min_scalar_type(len(self._conditions)))
+
+    def survivors(self, stage: Stage, candidates: Candidates, evidence: Evidence) -> Candidates:
+        """The candidates that meet the conditions of a stage."""
+        alive = np.ones(len(candidates), bool)
+        for number in self._numbers(stage):
+            self._test(number, candidates, alive, evidence)
+            # Copying the survivors pays only when it drops many.
+            if 2 * np.count_nonzero(alive) < len(alive):
+                candidates = candidates[np.flatnonzero(alive)]
+                alive = np.ones(len(candidates), bool)
+        return candidates if alive.all() else candidates[np.flatnonzero(alive)]
+
+    def large_enough(self, candidates: Candidates, evidence: Evidence) -> Mask:
+        """Which candidates have a group with a pair in it, and the forms that the rule asks for."""
+        assert evidence.group_sizes is not None
+        alive = evidence.group_sizes > 1
+        for number in self._numbers(Stage.GROUP):
+            self._test(number, candidates, alive, evidence)
+        return alive
+
+    def _numbers(self, stage: Stage) -> list[int]:
+        """Conditions are numbered from 1, so that 0 can mean that none stopped a candidate."""
+        numbered = enumerate(self._conditions, 1)
+        return [number for number, condition in numbered if stage_of(condition) == stage]
+
+    def _test(self, number: int, candidates: Candidates, alive: Mask, evidence: Evidence) -> None:
+        evidence.speller.stop_if_cancelled()
+        met = holds(self._conditions[number - 1], candidates, evidence)
+        failed = np.flatnonzero(alive & ~met)
+        self.stopped_by[candidates.ids.take(failed)] = number
+        alive &= met
