@@ -1,6 +1,7 @@
-"""`new`, `check` and `compile`."""
+"""The commands `new`, `check` and `compile`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +9,7 @@ from morphdsl.cli.console import (
     PATH,
     counted,
     force_option,
+    json_option,
     note,
     pair_list,
     print_json,
@@ -15,6 +17,9 @@ from morphdsl.cli.console import (
     say,
 )
 from morphdsl.cli.options import vocabulary_options
+
+if TYPE_CHECKING:
+    from morphdsl.workbench.key_source import KeySource
 
 
 @click.command()
@@ -36,23 +41,25 @@ def new(language: str, output: Path | None, force: bool) -> None:
 @click.argument("files", metavar="RULES...", nargs=-1, required=True)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @vocabulary_options
-def check(
-    files: tuple[str, ...], strict: bool, vocab: Path | None, key_pattern: str | None, as_json: bool
-) -> None:
-    """Run the expect and reject lines, and warn of likely slips."""
+@json_option
+def check(files: tuple[str, ...], strict: bool, source: "KeySource", as_json: bool) -> None:
+    """Run the expect and reject lines, and warn of likely mistakes."""
     from morphdsl.workbench.check import check_file
 
-    results = {name: check_file(name, vocab, key_pattern=key_pattern) for name in files}
+    results = {name: check_file(name, source) for name in files}
     passed = all(result.passes(strict) for result in results.values())
     if as_json:
-        print_json({"passed": passed, "files": [r.as_json(name) for name, r in results.items()]})
-    for name, result in () if as_json else results.items():
-        for found in result.diagnostics:
-            note(found.render() + "\n")
-        if result.skipped:
-            note(f"{name}: {result.skipped}")
-        problems = (counted(result.count(kind), kind) for kind in ("error", "warning"))
-        say(f"{name}: {counted(result.tests, 'test')}, {', '.join(problems)}")
+        reports = [result.as_json(name) for name, result in results.items()]
+        print_json({"passed": passed, "files": reports})
+    else:
+        for name, result in results.items():
+            for found in result.diagnostics:
+                note(found.render() + "\n")
+            if result.skipped:
+                note(f"{name}: {result.skipped}")
+            errors = counted(result.count("error"), "error")
+            warnings = counted(result.count("warning"), "warning")
+            say(f"{name}: {counted(result.tests, 'test')}, {errors}, {warnings}")
     if not passed:
         raise SystemExit(1)
 
@@ -62,13 +69,12 @@ def check(
 @click.option("-o", "--output", type=PATH, metavar="DIR", default="constraints", show_default=True)
 @force_option
 @vocabulary_options
-def compile_(
-    name: str, output: Path, force: bool, vocab: Path | None, key_pattern: str | None, as_json: bool
-) -> None:
+@json_option
+def compile_(name: str, output: Path, force: bool, source: "KeySource", as_json: bool) -> None:
     """Apply the rules to a vocabulary, and write the pairs to a folder."""
     from morphdsl.workbench.compiling import compile_file
 
-    summary, warnings = compile_file(name, vocab, output, key_pattern=key_pattern, force=force)
+    summary, warnings = compile_file(name, source, output, force=force)
     for found in warnings:
         note(found.render() + "\n")
     if as_json:

@@ -1,23 +1,20 @@
-"""`lsp`."""
+"""The command `lsp`."""
 
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from morphdsl.cli.console import PATH, key_pattern_option
+from morphdsl.cli.options import vocabulary_options
 from morphdsl.errors import import_extra
+
+if TYPE_CHECKING:
+    from morphdsl.workbench.key_source import KeySource
 
 
 @click.command()
-@click.option(
-    "--vocab",
-    type=PATH,
-    metavar="FILE",
-    help="The words for warnings and sample pairs.  [default: wordfreq's list]",
-)
-@key_pattern_option
-@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # many editors add it
-def lsp(vocab: Path | None, key_pattern: str | None) -> None:
+@vocabulary_options
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # Many editors add it.
+def lsp(source: "KeySource") -> None:
     """Serve an editor: diagnostics as you type, and a rule's pairs on hover.
 
     The editor starts this, and speaks the Language Server Protocol on its standard input.
@@ -25,4 +22,4 @@ def lsp(vocab: Path | None, key_pattern: str | None) -> None:
     import_extra("pygls.lsp.server", "lsp", "The language server")
     from morphdsl.editor.server import serve
 
-    serve(vocab, key_pattern)
+    serve(source)

@@ -1,32 +1,37 @@
 """One state of a rule file that is being edited, and what can be said about it."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
-from attrs import field, frozen
-
-from morphdsl.constraints.compiler import compile_rules
+from morphdsl.analysis import Analysis
+from morphdsl.constraints.compiler import constraints_of
 from morphdsl.constraints.summary import RuleCounts, count_by_rule
+from morphdsl.editor.document import Document
 from morphdsl.errors import MorphError
-from morphdsl.files.frequency import load_word_list
-from morphdsl.files.lists import WordList
 from morphdsl.language.checker import parse_rules
 from morphdsl.language.diagnostics import MOST_SHOWN, RuleError, Source, Span, mistake
 from morphdsl.language.loader import LARGEST_RULE_FILE, Loader, bundled_folder
 from morphdsl.language.model import Rule, RuleSet
 from morphdsl.language.nodes import Include
 from morphdsl.language.parser import parse
-from morphdsl.workbench.check import CheckResult, check_rules
+from morphdsl.workbench.check import CheckResult, check_analysis, check_rules
 
 _SAMPLE_PAIRS = 8
 
 
-@frozen(eq=False, slots=False)
 class Revision:
-    text: str = field(repr=False)
-    path: Path  # absolute
-    vocab: Path | None = None
-    key_pattern: str | None = None
+    def __init__(self, text: str, path: Path, document: Document) -> None:
+        self.text = text
+        self.path = path.absolute()
+        self.document = document
+        self._analysis: Analysis | None = None
+        self._is_stale = False
+
+    def cancel(self) -> None:
+        """Stop the matching for this text, since a newer one has come. Any thread may call it."""
+        self._is_stale = True
+        if self._analysis is not None:
+            self._analysis.cancel()
 
     def quick_check(self) -> CheckResult:
         """All that `morphdsl check` finds without a vocabulary."""
@@ -39,7 +44,7 @@ class Revision:
 
     def full_check(self) -> CheckResult:
         try:
-            return check_rules(self._rules, self._words().words, key_pattern=self.key_pattern)
+            return check_analysis(self._analysed())
         except MorphError as error:
             quick = self.quick_check()
             if isinstance(error, RuleError) or quick.skipped:
@@ -53,21 +58,25 @@ class Revision:
             own = [rule for rule in self._rules.rules if self.holds(rule.span)]
         except MorphError:
             return None
-        return next((r for r in own if 0 <= line - r.span.line <= r.span.text.count("\n")), None)
+        for rule in own:
+            if rule.span.line <= line <= rule.span.line + rule.span.text.count("\n"):
+                return rule
+        return None
 
     def describe(self, rule: Rule) -> str:
         """Markdown: the pairs that `morphdsl compile` counts under a rule."""
         try:
-            made, words = self._yields[rule.name], self._words()
+            made = self._yields[rule.name]
         except MorphError as error:
             return f"**{rule.name}**: no pairs to show: {error}"
         heading = (
             f"**{rule.name}**: {made.pairs:,} {made.relation} pair{'' if made.pairs == 1 else 's'}"
-            f" among the {len(words.words):,} words of `{words.name}`"
+            f" among the {len(self._analysed().keys):,} words of `{self.document.vocabulary_name}`"
         )
         return "\n".join([heading, "", *(f"- `{a}` – `{b}`" for a, b in made.examples)])
 
     def holds(self, span: Span) -> bool:
+        """Whether a place is in this file, and not in one that it includes."""
         return span.source.name == str(self.path)
 
     def include_of(self, span: Span) -> Span:
@@ -98,20 +107,17 @@ class Revision:
 
     @cached_property
     def _yields(self) -> dict[str, RuleCounts]:
-        made = compile_rules(self._rules, self._words().words, key_pattern=self.key_pattern)
+        made = constraints_of(self._analysed())
         return {found.rule: found for found in count_by_rule(made, made.attract, _SAMPLE_PAIRS)}
 
-    def _words(self) -> WordList:
-        changed = self.vocab.stat().st_mtime_ns if self.vocab and self.vocab.exists() else 0
-        return _word_list(self._rules.language, self.vocab, changed)
+    def _analysed(self) -> Analysis:
+        if self._analysis is None:
+            self._analysis = self.document.analyse(self._rules)
+        if self._is_stale:  # `cancel` may have come while the keys were being indexed.
+            self._analysis.cancel()
+        return self._analysis
 
 
 def file_of(span: Span) -> Path:
     """Bundled files go by their short names, and all others by an absolute path."""
     return bundled_folder() / span.source.name
-
-
-@lru_cache(maxsize=4)
-def _word_list(language: str, vocab: Path | None, changed: int) -> WordList:
-    """`changed` is there so that an edited file is read again."""
-    return load_word_list(language, vocab)

@@ -8,8 +8,11 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from morphdsl.editor.document import Document
 from morphdsl.editor.protocol import Translator
 from morphdsl.editor.revision import Revision
+from morphdsl.errors import Cancelled
+from morphdsl.workbench.key_source import KeySource
 
 # Seconds without a keystroke before each check starts.
 _QUICK_PAUSE = 0.1
@@ -17,23 +20,28 @@ _FULL_PAUSE = 0.6
 
 
 class RuleServer(LanguageServer):
-    def __init__(self, vocab: Path | None, key_pattern: str | None) -> None:
-        # Whole texts, because pygls misplaces partial edits below a form feed or U+2028.
+    def __init__(self, source: KeySource) -> None:
+        # Ask for whole texts: pygls misplaces partial edits below a form feed or U+2028.
         whole = types.TextDocumentSyncKind.Full
         super().__init__("morphdsl", version("morphdsl"), text_document_sync_kind=whole)
-        self._vocab, self._key_pattern = vocab, key_pattern
+        self._source = source
         self._open: dict[str, tuple[Translator, asyncio.Task[None]]] = {}
-        # A thread each, so that a syntax error never waits behind a vocabulary.
+        # Each kind of check has a thread, so that a syntax error never waits behind a vocabulary.
         self._quick, self._slow = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
     def revise(self, uri: str) -> None:
         """Check a document's present text, in place of any earlier one."""
+        if uri in self._open:
+            earlier, _ = self._open[uri]
+            document = earlier.revision.document
+        else:
+            document = Document(self._source)
         self.forget(uri)
-        document = self.workspace.get_text_document(uri)
-        path = Path(document.path).absolute()
-        revision = Revision(document.source, path, self._vocab, self._key_pattern)
-        translator = Translator(revision, document.position_codec)
-        checking = asyncio.create_task(self._check(uri, document.version, translator))
+        text = self.workspace.get_text_document(uri)
+        translator = Translator(
+            Revision(text.source, Path(text.path), document), text.position_codec
+        )
+        checking = asyncio.create_task(self._check(uri, text.version, translator))
         self._open[uri] = translator, checking
 
     def revise_all(self) -> None:
@@ -42,7 +50,9 @@ class RuleServer(LanguageServer):
 
     def forget(self, uri: str) -> None:
         if uri in self._open:
-            self._open.pop(uri)[1].cancel()
+            translator, checking = self._open.pop(uri)
+            checking.cancel()
+            translator.revision.cancel()
 
     async def hover(self, uri: str, line: int) -> types.Hover | None:
         if uri not in self._open:
@@ -51,7 +61,10 @@ class RuleServer(LanguageServer):
         rule = await asyncio.wrap_future(self._quick.submit(translator.revision.rule_at, line + 1))
         if rule is None:
             return None
-        text = await asyncio.wrap_future(self._slow.submit(translator.revision.describe, rule))
+        try:
+            text = await asyncio.wrap_future(self._slow.submit(translator.revision.describe, rule))
+        except Cancelled:  # The text was edited while its pairs were being counted.
+            return None
         contents = types.MarkupContent(types.MarkupKind.Markdown, text)
         return types.Hover(contents, translator.range(rule.span))
 
@@ -67,9 +80,9 @@ class RuleServer(LanguageServer):
             )
 
 
-def serve(vocab: Path | None = None, key_pattern: str | None = None) -> None:
+def serve(source: KeySource) -> None:
     """Talk to an editor over standard input and output until it leaves."""
-    server = RuleServer(vocab, key_pattern)
+    server = RuleServer(source)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
@@ -81,7 +94,7 @@ def serve(vocab: Path | None = None, key_pattern: str | None = None) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
-        server.revise_all()  # any of them may include the file
+        server.revise_all()  # Any open file may include the saved one.
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:

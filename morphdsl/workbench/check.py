@@ -11,12 +11,12 @@ from morphdsl.arrays import Indices, among, distinct
 from morphdsl.constraints.compiler import rule_links
 from morphdsl.constraints.links import Attraction, Groups, Pairs
 from morphdsl.errors import MorphError
-from morphdsl.files.frequency import load_word_list
 from morphdsl.language.checker import load_rules
 from morphdsl.language.diagnostics import MOST_SHOWN, Diagnostic, RuleError, in_file_order, warning
 from morphdsl.language.model import Rule, RuleSet
 from morphdsl.matching.reuse import rules_consulted
 from morphdsl.workbench.examples import failed_examples
+from morphdsl.workbench.key_source import KeySource
 from morphdsl.workbench.scripts import foreign_letters
 
 _SAMPLED_WORDS = 20
@@ -26,7 +26,7 @@ _SAMPLED_WORDS = 20
 class CheckResult:
     tests: int
     diagnostics: list[Diagnostic]
-    skipped: str | None = None  # why the rules were not tried on a vocabulary
+    skipped: str | None = None  # This says why the rules were not tried on a vocabulary.
 
     def as_json(self, name: str) -> dict[str, object]:
         found = [diagnostic.as_json() for diagnostic in self.diagnostics]
@@ -36,24 +36,24 @@ class CheckResult:
         return sum(found.severity == severity for found in self.diagnostics)
 
     def passes(self, strict: bool = False) -> bool:
-        return not (self.diagnostics if strict else self.count("error"))
+        if strict:
+            return not self.diagnostics
+        return self.count("error") == 0
 
 
-def check_file(
-    name: str | Path, vocab: Path | None = None, *, key_pattern: str | None = None
-) -> CheckResult:
+def check_file(name: str | Path, source: KeySource) -> CheckResult:
     """Check a rule file on a vocabulary file, or on wordfreq's list if there is one."""
     try:
         rules = load_rules(name)
     except RuleError as error:
         return CheckResult(0, error.diagnostics[:MOST_SHOWN])
     try:
-        keys = load_word_list(rules.language, vocab).words
+        keys, _ = source.load(rules.language)
     except MorphError as error:
-        if vocab:
+        if source.path:
             raise
         return evolve(check_rules(rules), skipped=f"not tried on a vocabulary: {error}")
-    return check_rules(rules, keys, key_pattern=key_pattern)
+    return check_rules(rules, keys)
 
 
 def check_rules(
@@ -87,7 +87,8 @@ def _duplicates(rules: RuleSet) -> Iterator[tuple[str, Diagnostic]]:
     seen: dict[object, Rule] = {}
     for rule in rules.rules:
         body = (rule.kind, rule.entries, frozenset(rule.conditions), frozenset(rule.exceptions))
-        if (first := seen.setdefault(body, rule)) is not rule:
+        first = seen.setdefault(body, rule)
+        if first is not rule:
             message = f"rule `{rule.name}` is the same as `{first.name}` at {first.span}"
             yield rule.name, warning("duplicate", rule.span, message, "remove one of them")
 
@@ -119,13 +120,19 @@ def _idle_rules(analysis: Analysis) -> Iterator[tuple[str, Diagnostic]]:
 
 
 def _covered(own: Attraction, rows: Indices, rivals: list[Attraction]) -> bool:
+    """Whether the rival rules make every pair that a rule makes for these rows."""
     others = Attraction(
         Pairs.joined(rival.links for rival in rivals),
         Groups.joined(rival.paradigms for rival in rivals),
     )
     # A few words nearly always show a pair of the rule's own, and save listing the rest.
     for words in (rows[:: max(1, len(rows) // _SAMPLED_WORDS)], rows):
-        mine, theirs = (links.partners(distinct(words)) for links in (own, others))
-        if not among(mine.left << 32 | mine.right, np.sort(theirs.left << 32 | theirs.right)).all():
+        asked = distinct(words)
+        if not among(_codes(own.partners(asked)), np.sort(_codes(others.partners(asked)))).all():
             return False
     return True
+
+
+def _codes(partners: Pairs) -> Indices:
+    """One number for each ordered pair."""
+    return partners.left << 32 | partners.right

@@ -10,6 +10,7 @@ import pytest
 from morphdsl.language.loader import bundled_folder
 from morphdsl.workbench.check import check_file
 from morphdsl.workbench.compiling import compile_file
+from morphdsl.workbench.key_source import KeySource
 
 lsp_client = pytest.importorskip("pygls.lsp.client", reason="needs the lsp extra")
 types = pytest.importorskip("lsprotocol.types")
@@ -97,7 +98,7 @@ async def test_diagnostics_are_those_of_check(tmp_path, vocab):
     path.write_text(PLURAL + "    expect ox oxen\nset spare = {a}\nattract odd: ~ -> ~zz\n")
     wanted = [
         (d.span.line - 1, d.span.column - 1, d.code, d.severity, f"{d.message}\nhelp: {d.help}")
-        for d in check_file(path, vocab).diagnostics
+        for d in check_file(path, KeySource(vocab)).diagnostics
     ]
     async with editing("--vocab", vocab, "--stdio") as editor:
         editor.open(path.as_uri(), path.read_text())
@@ -162,7 +163,7 @@ async def test_errors_in_included_files_point_there_until_they_are_mended(tmp_pa
 async def test_hover_shows_the_pairs_that_compile_counts(tmp_path, vocab):
     path = tmp_path / "en.morph"
     path.write_text(PLURAL + "repel negated:\n    ~ -> un~\n")
-    summary, _ = compile_file(path, vocab, tmp_path / "constraints")
+    summary, _ = compile_file(path, KeySource(vocab), tmp_path / "constraints")
     assert [row["pairs"] for row in summary["rules"]] == [2, 1]
     uri = path.as_uri()
     async with editing("--vocab", vocab) as editor:

@@ -1,0 +1,33 @@
+"""What is kept for an open file from one edit to the next."""
+
+from functools import lru_cache
+
+from morphdsl.analysis import Analysis
+from morphdsl.keys import Keys
+from morphdsl.language.model import RuleSet
+from morphdsl.workbench.key_source import KeySource
+
+
+class Document:
+    """Keeps the latest analysis, so that an edit redoes only the rules that it affects."""
+
+    def __init__(self, source: KeySource) -> None:
+        self._source = source
+        self._latest: Analysis | None = None
+        self.vocabulary_name = ""
+
+    def analyse(self, rules: RuleSet) -> Analysis:
+        path = self._source.path
+        modified = path.stat().st_mtime_ns if path and path.exists() else 0
+        keys, self.vocabulary_name = _load(self._source, rules.language, modified)
+        if self._latest is not None and self._latest.keys is keys:
+            self._latest = self._latest.revised(rules)
+        else:
+            self._latest = Analysis(rules, keys)
+        return self._latest
+
+
+@lru_cache(maxsize=4)
+def _load(source: KeySource, language: str, modified: int) -> tuple[Keys, str]:
+    """The time of modification is an argument so that an edited file is read again."""
+    return source.load(language)

@@ -1,0 +1,24 @@
+"""Where a command gets the keys that it tries rules on."""
+
+from pathlib import Path
+
+from attrs import frozen
+
+from morphdsl.files.frequency import load_word_list
+from morphdsl.keys import Keys
+
+
+@frozen
+class KeySource:
+    """A vocabulary file or, without one, wordfreq's list; and the pattern of its keys."""
+
+    path: Path | None = None
+    pattern: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        Keys((), self.pattern)  # A bad pattern is refused now, before any file is read.
+
+    def load(self, language: str) -> tuple[Keys, str]:
+        """The keys, and the name by which messages call them."""
+        words = load_word_list(language, self.path)
+        return Keys(words.words, self.pattern), words.name
