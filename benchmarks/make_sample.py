@@ -21,7 +21,9 @@ def first_example(rule):
 def cut(language):
     vectors = fitter.load_vectors(space(f"{language}.bin"))
     rules = morphdsl.load_rules(f"{language}.morph")
-    constraints, _ = fitter.constrain(vectors, rules)
+    unvetted, _ = fitter.constrain(vectors, rules)
+    # Fitting vets the pairs, which keeps false opposites such as course and discourse out.
+    constraints = fitter.fit(vectors, unvetted).constraints
     zipf = vectors.keys.zipf(language)
     repel = constraints.repel.both_ways()
 
