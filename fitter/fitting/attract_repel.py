@@ -164,7 +164,7 @@ class _Trainer:
         return kernel.Scratch(
             members=np.zeros(places, np.int32),
             upcoming=np.zeros(places, np.int32),
-            families=np.full(places, -1, np.int32),
+            clusters=np.full(places, -1, np.int32),
             negatives=np.zeros(places, np.int32),
             order=np.zeros(places, np.int32),
             candidates=np.zeros(places, np.int32),

@@ -1,65 +1,64 @@
 """The ATTRACT-REPEL kernel: one epoch over some pairs.
 
 A word is kept as a unit vector and a length, so nothing is normalised before use. Speed is bound by
-memory, so the unit vector is stored in 16-bit steps; gradients are float32.
+memory, so the unit vector is stored as int16, in fixed point; gradients are float32.
+
+Two habits keep the loops fast. An index is cast to `np.uint64`, so that Numba need not test it for
+being negative. Arrays are taken out of their tuples before a loop, since each taking counts a
+reference.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 from numpy.typing import NDArray
 
 from fitter.fitting.settings import LARGEST_BATCH
-from fitter.jit import intrinsic, kernel
+from fitter.intrinsics import SHORT_LANES, TILE, prefetch_to_l2, score_tile
+from fitter.jit import CACHE_LINE, kernel
 from fitter.vectors import Floats
 from morphdsl.arrays import Indices
 
 Ints = NDArray[np.int32]
 Shorts = NDArray[np.int16]
 
-LANES = 32  # rows are padded to a multiple of this
-TILE = 4
-_PLACE_MASK = 2 * LARGEST_BATCH - 1  # a score's low bits carry its candidate's place
-_CACHE_LINE = 64
-_EXCLUDED = -(2**31)
-_NEARLY_IDENTICAL = 0.9
-_ONE = np.float32(32000)  # in 16-bit steps
-_STEP = np.float32(1 / _ONE)
-_STEP_SQUARED = _STEP * _STEP
-_U: Any = np.uint64
-_S: Any = np.int64
-_F: Any = np.float32
-_I: Any = np.int32
+LANES = SHORT_LANES  # Rows are padded to a multiple of this.
+_ATTRACT, _REPEL = 0, 1  # the two kinds of pair
+_RANK_MASK = 2 * LARGEST_BATCH - 1  # A score's low bits are replaced by its candidate's rank.
+# This is below every score. At the very least int32, LLVM would not vectorise the search.
+_EXCLUDED = -(2**31) + 1
+_UNCHOSEN = -1
+_NEARLY_IDENTICAL = 0.9  # a cosine
+_ONE = np.float32(32000)  # 1.0 in fixed point
+_TO_FLOAT = np.float32(1 / _ONE)
+_PRODUCT_TO_FLOAT = _TO_FLOAT * _TO_FLOAT
 
 
 class Words(NamedTuple):
-    """The words in training, then some that never move and serve as negatives, then a zero."""
+    """The words in training, then some frozen ones that serve as negatives, then a zero vector."""
 
     units: Shorts
-    initial: Shorts  # empty if λ is 0
+    initial: Shorts  # the units before training; empty if `Objective.keep` is 0
     lengths: Floats  # relative to the initial ones
-    accumulators: Floats  # AdaGrad's: one for each kind and word
-    families: Ints  # a negative comes from another family
-    slots: Ints  # where each word's gradient is in the present batch, or -1
-    moving: int
+    accumulators: Floats  # AdaGrad's: one for each kind of pair and each word
+    clusters: Ints  # A word's negative comes from another cluster.
+    slots: Ints  # each word's row of `Scratch.gradients` in the present batch, or -1
+    trained: int  # how many words are in training
 
 
 class Scratch(NamedTuple):
-    """Room for one batch."""
+    """Working memory for one batch. A place is a position in `members`."""
 
-    members: Ints  # the words of each pair, side by side
-    upcoming: Ints  # those of the next batch
-    negatives: Ints
-    order: Ints  # places in the batch: first those that take a hard negative
-    candidates: Ints  # the words at those places
-    families: Ints  # and their families
-    scores: Ints  # and their dot products
-    gradients: Floats
+    members: Ints  # the two words of each pair, side by side
+    upcoming: Ints  # the members of the next batch
+    negatives: Ints  # the negative for each place
+    order: Ints  # the place of each rank; those that take a hard negative rank first
+    candidates: Ints  # the word of each rank
+    clusters: Ints  # the cluster of each rank
+    scores: Ints  # the dot product of each two ranks
+    gradients: Floats  # a row for each slot; each distinct word of the batch has one slot
     owners: Ints  # the word in each slot
-    visits: Floats  # how often the batch holds it
+    visits: Floats  # how often the batch holds the word in each slot
     random: NDArray[Any]  # the generator's state, one uint64
 
 
@@ -73,286 +72,302 @@ class Objective(NamedTuple):
     dimensions: int
 
 
-@intrinsic
-def _score_tile(_: Any, units: Any, words: Any, i: Any, j: Any, scores: Any) -> Any:
-    """`scores[a, b] = scores[b, a] = units[words[a]] @ units[words[b]]` from (i, j), TILE each way.
-
-    Spelled out in vectors, because LLVM's own vectoriser reaches under half of this speed.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        matrix, chosen, out = (
-            context.make_array(signature.args[at])(context, builder, arguments[at])
-            for at in (0, 1, 4)
-        )
-        top, side = arguments[2:4]
-        index, whole = ir.IntType(64), ir.IntType(32)
-        narrow, sums = ir.VectorType(ir.IntType(16), LANES), ir.VectorType(whole, LANES // 2)
-        width = builder.extract_value(matrix.shape, 1)
-
-        def pick(first: Any, second: Any, lanes: range) -> Any:
-            return builder.shuffle_vector(
-                first, second, ir.VectorType(whole, len(lanes))(list(lanes))
-            )
-
-        def add_neighbours(first: Any, second: Any, count: int) -> Any:
-            return builder.add(*(pick(first, second, range(odd, count, 2)) for odd in (0, 1)))
-
-        def row_pointers(first: Any) -> list[Any]:
-            places = (builder.add(first, index(step)) for step in range(TILE))
-            rows = (
-                builder.sext(builder.load(builder.gep(chosen.data, [p])), index) for p in places
-            )
-            starts = (builder.gep(matrix.data, [builder.mul(row, width)]) for row in rows)
-            return [builder.bitcast(start, narrow.as_pointer()) for start in starts]
-
-        pointers = row_pointers(top) + row_pointers(side)
-        variable: Any = cgutils.alloca_once_value
-        totals = [variable(builder, sums(None)) for _ in range(TILE * TILE)]
-        with cgutils.for_range(builder, builder.udiv(width, index(LANES))) as loop:
-            loaded = (builder.load(builder.gep(p, [loop.index]), align=2) for p in pointers)
-            wide = [builder.sext(values, ir.VectorType(whole, LANES)) for values in loaded]
-            for cell, total in enumerate(totals):
-                products = builder.mul(wide[cell // TILE], wide[TILE + cell % TILE])
-                paired = add_neighbours(products, products, LANES)  # one instruction on x86
-                builder.store(builder.add(builder.load(total), paired), total)
-
-        level = [builder.load(total) for total in totals]
-        while len(level) > 1:
-            level = [
-                add_neighbours(a, b, LANES) for a, b in zip(level[::2], level[1::2], strict=True)
-            ]
-        for step in range(TILE):
-            across, down = range(step * TILE, (step + 1) * TILE), range(step, TILE * TILE, TILE)
-            for row, column, lanes in ((top, side, across), (side, top, down)):
-                offset = builder.mul(
-                    builder.add(row, index(step)), builder.extract_value(out.shape, 1)
-                )
-                place = builder.gep(out.data, [builder.add(offset, column)])
-                part = pick(level[0], level[0], lanes)
-                builder.store(part, builder.bitcast(place, part.type.as_pointer()), align=4)
-
-    return types.void(units, words, types.int64, types.int64, scores), generate
-
-
-@intrinsic
-def _prefetch(_: Any, matrix: Any, row: Any) -> Any:
-    """Start bringing a row into the cache."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        index, whole, address = ir.IntType(64), ir.IntType(32), ir.IntType(8).as_pointer()
-        size = builder.extract_value(array.strides, 0)
-        start = builder.gep(builder.bitcast(array.data, address), [builder.mul(arguments[1], size)])
-        kind = ir.FunctionType(ir.VoidType(), [address, whole, whole, whole])
-        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [address], kind)
-        with cgutils.for_range_slice(builder, index(0), size, index(_CACHE_LINE)) as (offset, _):
-            builder.call(prefetch, [builder.gep(start, [offset]), whole(0), whole(2), whole(1)])
-
-    return types.void(matrix, types.int64), generate
-
-
-@kernel
-def _rounded(value: float) -> Any:
-    return _I(np.rint(value))
-
-
-@kernel
-def _below(random: NDArray[np.uint64], bound: int) -> Any:
-    """A random number under a bound, from SplitMix64."""
-    random[0] += _U(0x9E3779B97F4A7C15)
-    mixed = (random[0] ^ random[0] >> _U(30)) * _U(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ mixed >> _U(27)) * _U(0x94D049BB133111EB)
-    return _S((mixed >> _U(32)) * _U(bound) >> _U(32))
-
-
-@kernel
-def _any_negative(words: Words, scratch: Scratch, place: int, candidates: int) -> Any:
-    """A random word of the batch from another family; failing that, one that never moves."""
-    own = words.families[scratch.members[place]]
-    partners = words.families[scratch.members[place ^ 1]]
-    zero = len(words.units) - 1
-    for attempt in range(16):
-        if attempt < 8:
-            word = scratch.members[_below(scratch.random, candidates)]
-        else:
-            word = words.moving + _below(scratch.random, zero - words.moving)
-        if words.families[word] != own and words.families[word] != partners:
-            return word
-    return zero
-
-
-@kernel
-def _choose_negatives(
-    words: Words, scratch: Scratch, size: int, candidates: int, sign: int, random_share: float
-) -> None:
-    members, families, scores = scratch.members, scratch.families, scratch.scores
-    seekers, last = 0, candidates - 1
-    for place in range(candidates):
-        seeks = (place < size) & (_below(scratch.random, 1024) >= 1024 * random_share)
-        rank = seekers if seeks else last
-        seekers, last = seekers + seeks, last - (not seeks)
-        scratch.order[rank], scratch.candidates[rank] = place, members[place]
-        families[rank] = words.families[members[place]]
-        scratch.negatives[place] = -1
-
-    tiles = 0
-    for first in range(0, seekers, TILE):
-        for other in range(first, candidates, TILE):  # the tiles before are known by symmetry
-            _score_tile(words.units, scratch.candidates, first, other, scores)
-            # Tiles need no new memory, so meanwhile fetch what the next steps will.
-            ahead = tiles >> 1
-            if ahead < size and tiles & 1:
-                _prefetch(words.units, scratch.upcoming[ahead])
-            elif ahead < size and len(words.initial):
-                _prefetch(words.initial, members[ahead])
-            tiles += 1
-
-    for rank in range(seekers):
-        place = scratch.order[rank]
-        own, partners = families[rank], words.families[members[place ^ 1]]
-        best = _I(_EXCLUDED)
-        for other in range(scores.shape[1]):
-            ranked = _I(_I(scores[_U(rank), _U(other)] * _I(sign)) & _I(~_PLACE_MASK) | _I(other))
-            family = families[_U(other)]
-            allowed = (family != own) & (family != partners) & (family >= 0)
-            best = max(best, ranked if allowed else _I(_EXCLUDED))
-        if best != _EXCLUDED:
-            scratch.negatives[place] = scratch.candidates[best & _PLACE_MASK]
-    for place in range(size):
-        if scratch.negatives[place] < 0:
-            scratch.negatives[place] = _any_negative(words, scratch, place, candidates)
-
-
-@kernel
-def _add_gradients(words: Words, scratch: Scratch, size: int, sign: int, margin: float) -> float:
-    """Add the gradient of each hinge with respect to the unit vectors; return their loss."""
-    units, gradients, slots = words.units, scratch.gradients, words.slots
-    loss = 0.0
-    for place in range(0, size, 2):
-        x, y = _U(scratch.members[place]), _U(scratch.members[place + 1])
-        s, t = _U(scratch.negatives[place]), _U(scratch.negatives[place + 1])
-        whole_xy = whole_xs = whole_yt = _I(0)
-        for k in range(units.shape[1]):
-            whole_xy = _I(whole_xy + units[x, k] * units[y, k])
-            whole_xs = _I(whole_xs + units[x, k] * units[s, k])
-            whole_yt = _I(whole_yt + units[y, k] * units[t, k])
-        xy, xs, yt = whole_xy * _STEP_SQUARED, whole_xs * _STEP_SQUARED, whole_yt * _STEP_SQUARED
-        x_hinge, y_hinge = margin + sign * (xs - xy), margin + sign * (yt - xy)
-        loss += max(x_hinge, 0) + max(y_hinge, 0)
-        x_weight, y_weight = _F(sign * (x_hinge > 0)) * _STEP, _F(sign * (y_hinge > 0)) * _STEP
-        pull = x_weight + y_weight
-        if pull == 0:
-            continue
-        if -sign * xy > _NEARLY_IDENTICAL:
-            # Such opposites would only move as one, so one goes towards a fixed word and one away.
-            s = t = _U(words.moving + _S(x + y) % (len(units) - 1 - words.moving))
-            x_weight, y_weight = (x_weight, -y_weight) if x < y else (-x_weight, y_weight)
-        for word, partner, negative, weight in ((x, y, s, x_weight), (y, x, t, y_weight)):
-            slot = _U(slots[word])
-            for k in range(units.shape[1]):
-                gradients[slot, k] += weight * _F(units[negative, k]) - pull * _F(units[partner, k])
-            if weight != 0 and negative < words.moving:
-                slot = _U(slots[negative])
-                for k in range(units.shape[1]):
-                    gradients[slot, k] += weight * _F(units[word, k])
-    return loss
-
-
-@kernel
-def _descend(words: Words, scratch: Scratch, objective: Objective, slots: int, kind: int) -> None:
-    """One AdaGrad step for each word of the batch, through its normalisation."""
-    units, gradients = words.units, scratch.gradients
-    for slot in range(slots):
-        word = _U(scratch.owners[slot])
-        words.slots[word] = -1
-        if len(words.initial):
-            anchor = _F(objective.keep) * scratch.visits[slot] * _STEP
-            for k in range(units.shape[1]):
-                gradients[slot, k] -= anchor * _F(words.initial[word, k])
-        gg = gu = uu = _F(0)
-        for k in range(units.shape[1]):
-            gg += gradients[slot, k] * gradients[slot, k]
-            gu += gradients[slot, k] * _F(units[word, k])
-            uu += _F(units[word, k]) * _F(units[word, k])
-        if gg == 0:
-            continue
-        gu, uu = gu * _STEP, uu * _STEP_SQUARED
-        # Only the part across the vector counts, so the new length follows from Pythagoras.
-        length, along = words.lengths[word], gu / uu
-        across = max(gg - gu * along, _F(0)) / (length * length)
-        words.accumulators[kind, word] += across / _F(objective.dimensions)
-        rate = _F(objective.learning_rate) / np.sqrt(words.accumulators[kind, word])
-        new_length = np.sqrt(length * length * uu + rate * rate * across)
-        words.lengths[word] = new_length
-        step = rate / (length * new_length)
-        stay = length / new_length + step * along
-        for k in range(units.shape[1]):
-            units[word, k] = _rounded(stay * _F(units[word, k]) - step * _ONE * gradients[slot, k])
-            gradients[slot, k] = 0
-
-
-@kernel
-def _train_batch(
-    words: Words, scratch: Scratch, objective: Objective, visits: Ints, kind: int
-) -> float:
-    size, candidates = 2 * len(visits), 2 * objective.batch_size
-    slots = 0
-    for place in range(candidates):
-        if place < size:
-            word = visits[place >> 1, place & 1]
-            if words.slots[word] < 0:
-                words.slots[word] = slots
-                scratch.owners[slots] = word
-                scratch.visits[slots] = 0
-                slots += 1
-            scratch.visits[words.slots[word]] += 1
-        else:  # a short batch is filled with words that never move
-            word = words.moving + _below(scratch.random, len(words.units) - 1 - words.moving)
-        scratch.members[place] = word
-    sign = 1 - 2 * kind
-    _choose_negatives(words, scratch, size, candidates, sign, objective.random_negatives)
-    margin = objective.repel_margin if kind else objective.attract_margin
-    loss = _add_gradients(words, scratch, size, sign, margin)
-    _descend(words, scratch, objective, slots, kind)
-    return loss
-
-
 @kernel
 def train_epoch(
     words: Words, scratch: Scratch, objective: Objective, attract: Ints, repel: Ints
 ) -> float:
-    """Visit each row of `attract` and `repel` once, in mixed batches; return the hinge loss."""
-    for visits in (attract, repel):
-        for last in range(len(visits) - 1, 0, -1):
-            other = _below(scratch.random, last + 1)
-            for side in range(2):
-                visits[last, side], visits[other, side] = visits[other, side], visits[last, side]
+    """Visit each row of `attract` and `repel` once, and return the hinge loss.
+
+    A batch holds one kind of pair, and the batches of the two kinds are interleaved at random.
+    """
+    random, upcoming = scratch.random, scratch.upcoming
+    _shuffle(attract, random)
+    _shuffle(repel, random)
     loss, size = 0.0, objective.batch_size
     while len(attract) or len(repel):
-        kind = _S(_below(scratch.random, len(attract) + len(repel)) >= len(attract))
-        batch, rest = (repel if kind else attract)[:size], (repel if kind else attract)[size:]
-        for place in range(2 * min(size, len(rest))):  # most batches are of one kind
-            scratch.upcoming[place] = rest[place >> 1, place & 1]
+        if _random_below(random, len(attract) + len(repel)) < len(attract):
+            kind, batch, rest = _ATTRACT, attract[:size], attract[size:]
+            attract = rest
+        else:
+            kind, batch, rest = _REPEL, repel[:size], repel[size:]
+            repel = rest
+        # The next batch is probably of the same kind, so its words are worth prefetching.
+        for place in range(2 * min(size, len(rest))):
+            upcoming[place] = rest[place // 2, place % 2]
         loss += _train_batch(words, scratch, objective, batch, kind)
-        attract, repel = (attract, rest) if kind else (rest, repel)
     return loss
 
 
 @kernel
+def _train_batch(
+    words: Words, scratch: Scratch, objective: Objective, batch: Ints, kind: int
+) -> float:
+    if kind == _ATTRACT:
+        sign, margin = 1, objective.attract_margin
+    else:
+        sign, margin = -1, objective.repel_margin
+    size, full_size = 2 * len(batch), 2 * objective.batch_size
+    slot_count = _load_batch(words, scratch, batch, full_size)
+    hard_count = _rank_places(words, scratch, size, full_size, objective.random_negatives)
+    _score_candidates(words, scratch, size, full_size, hard_count)
+    _choose_hard_negatives(words, scratch, hard_count, sign)
+    _choose_random_negatives(words, scratch, size, full_size)
+    loss = _add_gradients(words, scratch, size, sign, margin)
+    _descend(words, scratch, objective, slot_count, kind)
+    return loss
+
+
+@kernel
+def _load_batch(words: Words, scratch: Scratch, batch: Ints, full_size: int) -> int:
+    """Fill `members`, give each distinct word a slot, and return the number of slots."""
+    slots, members, owners, visits = words.slots, scratch.members, scratch.owners, scratch.visits
+    random, frozen_count = scratch.random, len(words.units) - 1 - words.trained
+    slot_count = 0
+    for place in range(2 * len(batch)):
+        word = batch[place // 2, place % 2]
+        members[place] = word
+        if slots[word] < 0:
+            slots[word] = slot_count
+            owners[slot_count] = word
+            visits[slot_count] = 0
+            slot_count += 1
+        visits[slots[word]] += 1
+    # A short batch is filled with frozen words, so that it has as many candidates as any other.
+    for place in range(2 * len(batch), full_size):
+        members[place] = words.trained + _random_below(random, frozen_count)
+    return slot_count
+
+
+@kernel
+def _rank_places(
+    words: Words, scratch: Scratch, size: int, full_size: int, random_share: float
+) -> int:
+    """Draw the places that take a hard negative, rank them first, and return their number."""
+    members, order, candidates = scratch.members, scratch.order, scratch.candidates
+    word_clusters, clusters = words.clusters, scratch.clusters
+    negatives, random = scratch.negatives, scratch.random
+    hard_count, last = 0, full_size - 1
+    for place in range(full_size):
+        # The draw cannot be predicted, so arithmetic here is faster than a branch.
+        hard = (place < size) & (_random_below(random, 1024) >= 1024 * random_share)
+        rank = hard_count if hard else last
+        hard_count += hard
+        last -= not hard
+        order[rank] = place
+        candidates[rank] = members[place]
+        clusters[rank] = word_clusters[members[place]]
+        negatives[place] = _UNCHOSEN
+    return hard_count
+
+
+@kernel
+def _score_candidates(
+    words: Words, scratch: Scratch, size: int, full_size: int, hard_count: int
+) -> None:
+    """Fill the first `hard_count` rows of `scores`."""
+    units, initial = words.units, words.initial
+    members, upcoming = scratch.members, scratch.upcoming
+    candidates, scores = scratch.candidates, scratch.scores
+    row_bytes = units.strides[0]
+    units_address, initial_address = units.ctypes.data, initial.ctypes.data
+    tiles = 0
+    for top in range(0, hard_count, TILE):
+        for left in range(top, full_size, TILE):  # The tiles further left are known by symmetry.
+            score_tile(units, candidates, top, left, scores)
+            # The tiles' rows are in the cache, so there is time to fetch what later steps read.
+            place = tiles // 2
+            if place < size and tiles % 2:
+                _prefetch_row(units_address, row_bytes, upcoming[place])
+            elif place < size and len(initial):
+                _prefetch_row(initial_address, row_bytes, members[place])
+            tiles += 1
+
+
+@kernel
+def _choose_hard_negatives(words: Words, scratch: Scratch, hard_count: int, sign: int) -> None:
+    """Take the nearest candidate for attract, or the farthest for repel, from another cluster."""
+    members, order, candidates = scratch.members, scratch.order, scratch.candidates
+    word_clusters, clusters = words.clusters, scratch.clusters
+    negatives, scores = scratch.negatives, scratch.scores
+    for rank in range(hard_count):
+        place = order[rank]
+        own_cluster, partner_cluster = clusters[rank], word_clusters[members[_partner(place)]]
+        best = np.int32(_EXCLUDED)
+        for other in range(scores.shape[1]):
+            # With the rank in the score's low bits, a plain maximum finds both, and it vectorises.
+            score = np.int32(scores[np.uint64(rank), np.uint64(other)] * np.int32(sign))
+            score = np.int32((score & np.int32(~_RANK_MASK)) | np.int32(other))
+            cluster = clusters[np.uint64(other)]  # This is -1 in the padding.
+            allowed = (cluster != own_cluster) & (cluster != partner_cluster) & (cluster >= 0)
+            best = max(best, score if allowed else np.int32(_EXCLUDED))
+        if best != _EXCLUDED:
+            negatives[place] = candidates[best & _RANK_MASK]
+
+
+@kernel
+def _choose_random_negatives(words: Words, scratch: Scratch, size: int, full_size: int) -> None:
+    """Give each place that still lacks a negative a random word from another cluster.
+
+    Eight tries are among the batch and eight among the frozen words. The zero vector is the last
+    resort.
+    """
+    members, negatives, random = scratch.members, scratch.negatives, scratch.random
+    clusters, zero_vector = words.clusters, len(words.units) - 1
+    for place in range(size):
+        if negatives[place] != _UNCHOSEN:
+            continue
+        own_cluster, partner_cluster = clusters[members[place]], clusters[members[_partner(place)]]
+        negatives[place] = zero_vector
+        for attempt in range(16):
+            if attempt < 8:
+                word = members[_random_below(random, full_size)]
+            else:
+                word = words.trained + _random_below(random, zero_vector - words.trained)
+            if clusters[word] != own_cluster and clusters[word] != partner_cluster:
+                negatives[place] = word
+                break
+
+
+@kernel
+def _add_gradients(words: Words, scratch: Scratch, size: int, sign: int, margin: float) -> float:
+    """Add the gradient of each hinge with respect to the unit vectors; return their loss.
+
+    A pair is x and y. The negative of x is s, and that of y is t.
+    """
+    units, slots, gradients = words.units, words.slots, scratch.gradients
+    members, negatives = scratch.members, scratch.negatives
+    frozen_count = len(units) - 1 - words.trained
+    loss = 0.0
+    for place in range(0, size, 2):
+        x, y = np.uint64(members[place]), np.uint64(members[place + 1])
+        s, t = np.uint64(negatives[place]), np.uint64(negatives[place + 1])
+        fixed_xy = fixed_xs = fixed_yt = np.int32(0)
+        for k in range(units.shape[1]):
+            fixed_xy = np.int32(fixed_xy + units[x, k] * units[y, k])
+            fixed_xs = np.int32(fixed_xs + units[x, k] * units[s, k])
+            fixed_yt = np.int32(fixed_yt + units[y, k] * units[t, k])
+        xy = fixed_xy * _PRODUCT_TO_FLOAT
+        xs = fixed_xs * _PRODUCT_TO_FLOAT
+        yt = fixed_yt * _PRODUCT_TO_FLOAT
+        x_hinge, y_hinge = margin + sign * (xs - xy), margin + sign * (yt - xy)
+        loss += max(x_hinge, 0) + max(y_hinge, 0)
+        x_weight = np.float32(sign if x_hinge > 0 else 0) * _TO_FLOAT
+        y_weight = np.float32(sign if y_hinge > 0 else 0) * _TO_FLOAT
+        pull = x_weight + y_weight
+        if pull == 0:
+            continue
+        if -sign * xy > _NEARLY_IDENTICAL:
+            # A repel pair with almost one vector would get almost one gradient, and never part.
+            # So one of its words moves towards a frozen word, and the other moves away from it.
+            s = t = np.uint64(words.trained + np.int64(x + y) % frozen_count)
+            if x < y:
+                y_weight = -y_weight
+            else:
+                x_weight = -x_weight
+        for word, partner, negative, weight in ((x, y, s, x_weight), (y, x, t, y_weight)):
+            slot = np.uint64(slots[word])
+            for k in range(units.shape[1]):
+                from_negative = weight * np.float32(units[negative, k])
+                gradients[slot, k] += from_negative - pull * np.float32(units[partner, k])
+            if weight != 0 and negative < words.trained:
+                slot = np.uint64(slots[negative])
+                for k in range(units.shape[1]):
+                    gradients[slot, k] += weight * np.float32(units[word, k])
+    return loss
+
+
+@kernel
+def _descend(
+    words: Words, scratch: Scratch, objective: Objective, slot_count: int, kind: int
+) -> None:
+    """One AdaGrad step for each word of the batch, through its normalisation."""
+    units, initial, lengths = words.units, words.initial, words.lengths
+    accumulators, slots = words.accumulators, words.slots
+    gradients, owners, visits = scratch.gradients, scratch.owners, scratch.visits
+    for slot in range(slot_count):
+        word = np.uint64(owners[slot])
+        slots[word] = -1
+        if len(initial):
+            keep_weight = np.float32(objective.keep) * visits[slot] * _TO_FLOAT
+            for k in range(units.shape[1]):
+                gradients[slot, k] -= keep_weight * np.float32(initial[word, k])
+        # These are the dot products among the gradient g and the unit vector u.
+        gg = gu = uu = np.float32(0)
+        for k in range(units.shape[1]):
+            gg += gradients[slot, k] * gradients[slot, k]
+            gu += gradients[slot, k] * np.float32(units[word, k])
+            uu += np.float32(units[word, k]) * np.float32(units[word, k])
+        if gg == 0:
+            continue
+        gu, uu = gu * _TO_FLOAT, uu * _PRODUCT_TO_FLOAT
+        # Only the part of g at right angles to u counts, so Pythagoras gives the new length.
+        length, along = lengths[word], gu / uu
+        across_squared = max(gg - gu * along, np.float32(0)) / (length * length)
+        accumulators[kind, word] += across_squared / np.float32(objective.dimensions)
+        rate = np.float32(objective.learning_rate) / np.sqrt(accumulators[kind, word])
+        new_length = np.sqrt(length * length * uu + rate * rate * across_squared)
+        lengths[word] = new_length
+        step = rate / (length * new_length)
+        scale = length / new_length + step * along
+        for k in range(units.shape[1]):
+            moved = scale * np.float32(units[word, k]) - step * _ONE * gradients[slot, k]
+            units[word, k] = _rounded(moved)
+            gradients[slot, k] = 0
+
+
+@kernel
 def gather(source: Floats, rows: Indices, scales: Floats, units: Shorts) -> None:
+    """Scale these rows of a matrix, and store them in `units` in fixed point."""
     for word in range(len(rows)):
-        row, scale = _U(rows[word]), scales[word] * _ONE
+        row, scale = np.uint64(rows[word]), scales[word] * _ONE
         for k in range(source.shape[1]):
             units[word, k] = _rounded(source[row, k] * scale)
 
 
 @kernel
 def scatter(units: Shorts, rows: Indices, lengths: Floats, target: Floats) -> None:
+    """Write `units` back to these rows of a matrix, with these lengths."""
     for word in range(len(rows)):
-        row, square = _U(rows[word]), _F(0)
+        row, square = np.uint64(rows[word]), np.float32(0)
         for k in range(units.shape[1]):
-            square += _F(units[word, k]) * _F(units[word, k])
+            square += np.float32(units[word, k]) * np.float32(units[word, k])
         scale = lengths[word] / np.sqrt(square)
         for k in range(target.shape[1]):
-            target[row, k] = _F(units[word, k]) * scale
+            target[row, k] = np.float32(units[word, k]) * scale
+
+
+@kernel
+def _partner(place: int) -> int:
+    """The place of the other word of the pair."""
+    return place ^ 1
+
+
+@kernel
+def _rounded(value: Any) -> np.int32:
+    return np.int32(np.rint(value))
+
+
+@kernel
+def _prefetch_row(matrix_address: int, row_bytes: int, row: int) -> None:
+    start = np.int64(matrix_address) + row * row_bytes
+    for offset in range(0, row_bytes, CACHE_LINE):
+        prefetch_to_l2(start + offset)
+
+
+@kernel
+def _shuffle(pairs: Ints, random: NDArray[np.uint64]) -> None:
+    for last in range(len(pairs) - 1, 0, -1):
+        other = _random_below(random, last + 1)
+        for side in range(2):
+            pairs[last, side], pairs[other, side] = pairs[other, side], pairs[last, side]
+
+
+@kernel
+def _random_below(random: NDArray[np.uint64], bound: int) -> Any:
+    """A random number from 0 to `bound - 1`, by the SplitMix64 generator."""
+    random[0] += np.uint64(0x9E3779B97F4A7C15)
+    mixed = random[0]
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    high_half = mixed >> np.uint64(32)
+    return np.int64((high_half * np.uint64(bound)) >> np.uint64(32))

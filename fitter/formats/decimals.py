@@ -1,14 +1,16 @@
-"""Kernels between rows of text and rows of float32, eight digits at a time."""
+"""Kernels between rows of text and rows of float32.
+
+Eight characters are handled at once, as the bytes of a uint64 whose lowest byte comes first in the
+text. An index is cast to `np.uint64`, so that Numba need not test it for being negative.
+"""
 
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.cpython.unsafe import numbers
 from numpy.typing import NDArray
 
-from fitter.jit import exact_kernel, intrinsic
+from fitter.intrinsics import leading_zeros, load_uint64, store_uint64, trailing_zeros
+from fitter.jit import exact_kernel
 from fitter.vectors import Floats
 from morphdsl.arrays import Indices
 
@@ -17,196 +19,150 @@ Bytes = NDArray[np.uint8]
 PADDING = 16  # bytes that a buffer needs beyond its text
 LONGEST_NUMBER = 16  # with its separator
 
-_TAB, _LF, _CR, _SPACE, _PLUS, _MINUS, _POINT, _ZERO, _E = b"\t\n\r +-.0e"
-_U: Any = np.uint64
-_S: Any = np.int64
-_leading_zeros: Any = numbers.leading_zeros
-_trailing_zeros: Any = numbers.trailing_zeros
-_ZEROS = _U(0x3030303030303030)
+_TAB, _LF, _CR, _SPACE, _PLUS, _MINUS, _POINT, _ZERO, _NINE, _E, _I, _N = b"\t\n\r +-.09ein"
+_LOWER_CASE = 32  # the bit that makes an ASCII letter lower case
+_EIGHT_ZEROS = np.uint64(int.from_bytes(b"00000000", "little"))
+_ZERO_POINT_ZEROS = np.uint64(int.from_bytes(b"0.000000", "little"))
+_UNUSUAL = -1  # in place of the end of a number that is left to `split_row`
 _TENS = 10.0 ** np.arange(100)
 _WHOLE_TENS = 10 ** np.arange(9)
-_LARGEST = 3.4028235677973366e38  # from here on, a number rounds to infinity
+_LARGEST = 3.4028235677973366e38  # From here on, a number rounds to infinity as a float32.
 
-# By a float32's biased exponent: its least decimal exponent, and half the gap to its neighbour.
+# For each biased exponent of a float32: the least decimal exponent, and half the gap between two.
 _DECIMAL_EXPONENTS = np.floor((np.arange(256) - 127) * np.log10(2)).astype(np.int64)
 _HALF_GAPS = 2.0 ** (np.maximum(np.arange(256), 1) - 151)
-_POWERS = np.array([float(f"1e{power}") for power in range(-64, 64)])
-
-
-def _word_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.bitcast(builder.gep(array.data, [arguments[1]]), ir.IntType(64).as_pointer())
-
-
-@intrinsic
-def _load8(_: Any, data: Any, at: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_word_pointer(context, builder, signature, arguments), align=1)
-
-    return types.uint64(data, types.int64), generate
-
-
-@intrinsic
-def _store8(_: Any, data: Any, at: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _word_pointer(context, builder, signature, arguments), align=1)
-
-    return types.void(data, types.int64, types.uint64), generate
-
-
-@exact_kernel
-def _leading_digits(data: Bytes, at: int) -> tuple[int, int]:
-    """The value and the count of up to eight digits."""
-    word = _load8(data, at) ^ _ZEROS
-    others = (word | word + _U(0x7676767676767676)) & _U(0x8080808080808080)
-    count = _trailing_zeros(others) >> _U(3)
-    half_shift = (_U(8) - count) * _U(4)  # in two steps, as one shift cannot be by 64
-    word = word << half_shift << half_shift
-    word = (word * _U(2561) >> _U(8)) & _U(0x00FF00FF00FF00FF)
-    word = (word * _U(6553601) >> _U(16)) & _U(0x0000FFFF0000FFFF)
-    return _S(word * _U(42949672960001) >> _U(32)), _S(count)
-
-
-@exact_kernel
-def _parse_number(data: Bytes, at: int) -> tuple[float, int]:
-    """The number at a place, and where it ends; -1 if it is not a plain, finite one."""
-    negative = data[_U(at)] == _MINUS
-    at += negative
-    if data[_U(at + 1)] == _POINT and _U(data[_U(at)] - _ZERO) < 10:
-        mantissa, digits = _S(data[_U(at)] - _ZERO), 1
-    else:
-        mantissa, digits = _leading_digits(data, at)
-    at += digits
-    places = 0
-    if data[_U(at)] == _POINT:
-        high, places = _leading_digits(data, at + 1)
-        at += 1 + places
-        low, more = _leading_digits(data, at)
-        at += more
-        if digits + places + more > 18:
-            return 0.0, -1
-        mantissa = (mantissa * _WHOLE_TENS[_U(places)] + high) * _WHOLE_TENS[_U(more)] + low
-        places += more
-    if digits + places == 0:
-        return 0.0, -1
-    value = float(mantissa)
-    if data[_U(at)] > _SPACE:
-        while places >= 16 and _U(data[_U(at)] - _ZERO) < 10 and places < 50:
-            value = value * 10 + (data[_U(at)] - _ZERO)
-            at, places = at + 1, places + 1
-        if data[_U(at)] | 32 == _E:
-            sign = data[_U(at + 1)]
-            at += 1 + (sign in (_MINUS, _PLUS))
-            exponent, count = _leading_digits(data, at)
-            if count == 0 or exponent > 49:
-                return 0.0, -1
-            at += count
-            places += exponent if sign == _MINUS else -exponent
-        if places < 0:
-            value, places = value * _TENS[_U(-places)], 0
-        if data[_U(at)] > _SPACE or value >= _LARGEST * _TENS[_U(places)]:
-            return 0.0, -1
-    value /= _TENS[_U(places)]
-    return -value if negative else value, at
+_SIGNED_TENS = np.array([float(f"1e{power}") for power in range(-64, 64)])
 
 
 @exact_kernel
 def parse_rows(
     data: Bytes, at: int, end: int, separator: int, rows: Floats, keys: Bytes
-) -> tuple[int, int, int]:
-    """Parse lines until one is unusual. Returns where it starts, the rows and the key bytes.
+) -> tuple[int, int]:
+    """Parse lines until one is unusual. Return where it starts, and the bytes used in `keys`.
 
     Each key is copied with a line end after it. The data ends with a line end and padding.
     """
     row = key_bytes = 0
     while at < end and row < len(rows):
-        key_end = at
-        while True:  # a key runs up to the first number
-            while data[_U(key_end)] != separator and data[_U(key_end)] != _LF:
-                key_end += 1
-            if key_end == at or data[_U(key_end)] == _LF:
-                return at, row, key_bytes
-            following = data[_U(key_end + 1)]
-            if separator == _TAB or following <= _ZERO + 9 or following | 32 in (105, 110):
-                break  # a digit, a sign, or the start of "inf" or "nan"
-            key_end += 1
-        place = key_end
-        for column in range(rows.shape[1]):
-            if data[_U(place)] != _SPACE and data[_U(place)] != _TAB:
-                return at, row, key_bytes
-            value, place = _parse_number(data, place + 1)
-            if place < 0:
-                return at, row, key_bytes
-            rows[_U(row), _U(column)] = value
-        while data[_U(place)] in (_SPACE, _TAB, _CR):
-            place += 1
-        if data[_U(place)] != _LF:
-            return at, row, key_bytes
-        for offset in range(key_end - at):
-            keys[_U(key_bytes + offset)] = data[_U(at + offset)]
-        key_bytes += key_end - at + 1
-        keys[_U(key_bytes - 1)] = _LF
-        at, row = place + 1, row + 1
-    return at, row, key_bytes
+        key_end = _find_key_end(data, at, separator)
+        if key_end == _UNUSUAL:
+            break
+        line_end = _parse_values(data, key_end, rows, row)
+        if line_end == _UNUSUAL:
+            break
+        for place in range(at, key_end):
+            keys[np.uint64(key_bytes)] = _byte(data, place)
+            key_bytes += 1
+        keys[np.uint64(key_bytes)] = _LF
+        key_bytes += 1
+        at, row = line_end + 1, row + 1
+    return at, key_bytes
 
 
 @exact_kernel
-def _shortest_digits(value: float, bits: int) -> tuple[int, int]:
-    """Nine digits, as many of them zero as still read back as the value, and the exponent."""
-    biased = bits >> 23 & 255
-    exponent = _DECIMAL_EXPONENTS[_U(biased)]
-    while biased == 0 and value < _POWERS[_U(exponent + 64)]:
-        exponent -= 1
-    exponent += value >= _POWERS[_U(exponent + 65)]
-    scale = _POWERS[_U(72 - exponent)]
-    scaled = value * scale
-    # Below a power of two the gap is half as wide. The rest is a margin for rounding here.
-    reach = _HALF_GAPS[_U(biased)] * scale * (0.99999 if bits & 0x7FFFFF else 0.49999)
-    best = np.rint(scaled)
-    for step, inverse in ((10.0, 0.1), (100.0, 0.01), (1000.0, 0.001)):
-        rounded = np.rint(scaled * inverse) * step
-        best = rounded if abs(rounded - scaled) < reach else best
-    if best >= 1e9:
-        return 100_000_000, exponent + 1
-    return _S(best), exponent
+def _find_key_end(data: Bytes, start: int, separator: int) -> int:
+    """A key runs up to the first tab or, where spaces separate, to what may be a number."""
+    at = start
+    while _byte(data, at) != _LF:
+        if _byte(data, at) == separator:
+            if at == start:
+                break
+            following = _byte(data, at + 1)
+            # Signs and the point come before the digits in ASCII. The letters start inf and nan.
+            if separator == _TAB or following <= _NINE or (following | _LOWER_CASE) in (_I, _N):
+                return at
+        at += 1
+    return _UNUSUAL
 
 
 @exact_kernel
-def _write_number(out: Bytes, at: int, value: float, bits: int) -> int:
-    out[_U(at)] = _MINUS
-    at += bits >> 31 & 1
-    if value == 0:
-        _store8(out, at, _U(0x302E30))  # 0.0
-        return at + 3
-    digits, exponent = _shortest_digits(abs(value), bits)
-    first, rest = _U(digits) // _U(100_000_000), _U(digits) % _U(100_000_000)
-    rest = rest // _U(10_000) | rest % _U(10_000) << _U(32)
-    upper = (rest * _U(10486) >> _U(20)) & _U(0x0000007F0000007F)
-    rest = upper | (rest - upper * _U(100)) << _U(16)
-    upper = (rest * _U(103) >> _U(10)) & _U(0x000F000F000F000F)
-    rest = upper | (rest - upper * _U(10)) << _U(8)
-    more = 8 - _S(_leading_zeros(rest) >> _U(3))  # digits after the first, without end zeros
-    first, rest = first + _U(_ZERO), rest | _ZEROS
-    if -5 < exponent <= 0:  # one path for 0.01 and 1.0, as a branch would be mispredicted
-        _store8(out, at, _U(0x3030303030302E30))  # 0.000000
-        small = exponent < 0
-        out[_U(at + small - exponent)] = first
-        _store8(out, at + 2 - exponent, rest)
-        return at + 2 - exponent + max(more, 1 - small)
-    out[_U(at)] = first
-    if 0 < exponent < 8:
-        _store8(out, at + 1, rest)
-        out[_U(at + exponent + 1)] = _POINT
-        _store8(out, at + exponent + 2, rest >> _U(8 * exponent))
-        return at + 2 + max(more, exponent + 1)
-    out[_U(at + 1)] = _POINT
-    _store8(out, at + 2, rest)
-    at += 2 + max(more, 1)
-    out[_U(at)] = _E
-    out[_U(at + 1)] = _MINUS if exponent < 0 else _PLUS
-    out[_U(at + 2)] = _ZERO + abs(exponent) // 10
-    out[_U(at + 3)] = _ZERO + abs(exponent) % 10
-    return at + 4
+def _parse_values(data: Bytes, at: int, rows: Floats, row: int) -> int:
+    """Fill a row from the text after a key, and return where the line ends.
+
+    A plain number is read in place, as a call would count a reference to `data` for each one.
+    """
+    for column in range(rows.shape[1]):
+        if _byte(data, at) != _SPACE and _byte(data, at) != _TAB:
+            return _UNUSUAL
+        negative = _byte(data, at + 1) == _MINUS
+        at += 1 + negative  # Signs cannot be predicted, so arithmetic is faster than a branch.
+
+        if _byte(data, at + 1) == _POINT and _is_digit(_byte(data, at)):
+            mantissa, digits = _byte(data, at) - _ZERO, 1
+        else:
+            mantissa, digits = _leading_digits(load_uint64(data, at))
+        at += digits
+
+        decimals = 0
+        if _byte(data, at) == _POINT:
+            high, high_digits = _leading_digits(load_uint64(data, at + 1))
+            at += 1 + high_digits
+            low, low_digits = _leading_digits(load_uint64(data, at))
+            at += low_digits
+            decimals = high_digits + low_digits
+            mantissa = mantissa * _WHOLE_TENS[np.uint64(high_digits)] + high
+            mantissa = mantissa * _WHOLE_TENS[np.uint64(low_digits)] + low
+        if not 0 < digits + decimals <= 18:  # More digits would overflow the mantissa.
+            return _UNUSUAL
+
+        value = float(mantissa)
+        if _byte(data, at) > _SPACE:
+            value, decimals, at = _parse_tail(data, at, value, decimals)
+            if at == _UNUSUAL:
+                return _UNUSUAL
+        value /= _TENS[np.uint64(decimals)]
+        rows[np.uint64(row), np.uint64(column)] = -value if negative else value
+    while _byte(data, at) in (_SPACE, _TAB, _CR):
+        at += 1
+    return at if _byte(data, at) == _LF else _UNUSUAL
+
+
+@exact_kernel
+def _parse_tail(data: Bytes, at: int, value: float, decimals: int) -> tuple[float, int, int]:
+    """Continue `value / 10**decimals` with any further decimals, and an exponent."""
+    while 16 <= decimals < 50 and _is_digit(_byte(data, at)):
+        value = value * 10 + (_byte(data, at) - _ZERO)
+        at, decimals = at + 1, decimals + 1
+    if (_byte(data, at) | _LOWER_CASE) == _E:
+        sign = _byte(data, at + 1)
+        at += 2 if sign in (_MINUS, _PLUS) else 1
+        exponent, exponent_digits = _leading_digits(load_uint64(data, at))
+        if exponent_digits == 0 or exponent >= 50:
+            return 0.0, 0, _UNUSUAL
+        at += exponent_digits
+        decimals += exponent if sign == _MINUS else -exponent
+    if decimals < 0:
+        value, decimals = value * _TENS[np.uint64(-decimals)], 0
+    if _byte(data, at) > _SPACE or value >= _LARGEST * _TENS[np.uint64(decimals)]:
+        return 0.0, 0, _UNUSUAL
+    return value, decimals, at
+
+
+@exact_kernel
+def _leading_digits(characters: np.uint64) -> tuple[Any, Any]:
+    """The value and the count of the digits that eight characters start with."""
+    digits = characters ^ _EIGHT_ZEROS
+    # Adding 0x76 sets the top bit of each byte that is over 9.
+    not_digits = (digits | (digits + np.uint64(0x7676767676767676))) & np.uint64(0x8080808080808080)
+    count = trailing_zeros(not_digits) // np.uint64(8)
+    # The other characters are shifted out in two steps, as one shift cannot be by 64.
+    half_shift = (np.uint64(8) - count) * np.uint64(4)
+    digits = digits << half_shift << half_shift
+    # Each multiplication joins neighbours: into numbers of two digits, then four, then eight.
+    twos = (digits * np.uint64(10 * 2**8 + 1) >> np.uint64(8)) & np.uint64(0x00FF00FF00FF00FF)
+    fours = (twos * np.uint64(100 * 2**16 + 1) >> np.uint64(16)) & np.uint64(0x0000FFFF0000FFFF)
+    value = fours * np.uint64(10_000 * 2**32 + 1) >> np.uint64(32)
+    return np.int64(value), np.int64(count)
+
+
+@exact_kernel
+def _byte(data: Bytes, at: int) -> Any:
+    return data[np.uint64(at)]
+
+
+@exact_kernel
+def _is_digit(character: int) -> Any:
+    return np.uint64(character - _ZERO) < 10
 
 
 @exact_kernel
@@ -218,16 +174,95 @@ def format_rows(
     separator: int,
     out: Bytes,
 ) -> int:
-    """Write lines that read back to the same bits, and return their length."""
+    """Write lines that read back to the same bits, and return their length.
+
+    `bits` is a view of `rows`.
+    """
     at = key_start = 0
     for row in range(len(rows)):
         for place in range(key_start, key_ends[row]):
-            out[_U(at)] = keys[_U(place)]
+            out[np.uint64(at)] = _byte(keys, place)
             at += 1
         key_start = key_ends[row] + 1
         for column in range(rows.shape[1]):
-            out[_U(at)] = separator
+            out[np.uint64(at)] = separator
             at = _write_number(out, at + 1, np.float64(rows[row, column]), bits[row, column])
-        out[_U(at)] = _LF
+        out[np.uint64(at)] = _LF
         at += 1
     return at
+
+
+@exact_kernel
+def _write_number(out: Bytes, at: int, value: float, bits: int) -> int:
+    """Write a number and return where it ends. Bytes after that end may be overwritten."""
+    out[np.uint64(at)] = _MINUS
+    at += (bits >> 31) & 1  # A positive number overwrites the sign, which saves a branch.
+    if value == 0:
+        store_uint64(out, at, _ZERO_POINT_ZEROS)
+        return at + 3  # as in 0.0
+    digits, exponent = _shortest_digits(abs(value), bits)
+    first = np.uint64(digits) // np.uint64(100_000_000) + np.uint64(_ZERO)
+    rest, rest_count = _eight_characters(np.uint64(digits) % np.uint64(100_000_000))
+    if -5 < exponent <= 0:
+        # 0.0123 and 1.23 share a path, as a branch between them would often be mispredicted.
+        below_one = exponent < 0
+        store_uint64(out, at, _ZERO_POINT_ZEROS)
+        out[np.uint64(at + below_one - exponent)] = first
+        store_uint64(out, at + 2 - exponent, rest)
+        return at + 2 - exponent + max(rest_count, 1 - below_one)
+    out[np.uint64(at)] = first
+    if 0 < exponent < 8:  # as in 123.4
+        store_uint64(out, at + 1, rest)
+        out[np.uint64(at + exponent + 1)] = _POINT
+        store_uint64(out, at + exponent + 2, rest >> np.uint64(8 * exponent))
+        return at + 2 + max(rest_count, exponent + 1)
+    out[np.uint64(at + 1)] = _POINT  # as in 1.23e-07
+    store_uint64(out, at + 2, rest)
+    at += 2 + max(rest_count, 1)
+    out[np.uint64(at)] = _E
+    out[np.uint64(at + 1)] = _MINUS if exponent < 0 else _PLUS
+    out[np.uint64(at + 2)] = _ZERO + abs(exponent) // 10
+    out[np.uint64(at + 3)] = _ZERO + abs(exponent) % 10
+    return at + 4
+
+
+@exact_kernel
+def _shortest_digits(value: float, bits: int) -> tuple[int, int]:
+    """Nine digits and the decimal exponent. Up to three last digits are 0, if that reads back."""
+    biased_exponent = np.uint64((bits >> 23) & 255)
+    exponent = _DECIMAL_EXPONENTS[biased_exponent]
+    while biased_exponent == 0 and value < _power_of_ten(exponent):  # a subnormal number
+        exponent -= 1
+    exponent += value >= _power_of_ten(exponent + 1)
+    scale = _power_of_ten(8 - exponent)
+    scaled = value * scale
+    # Digits read back as the value if they are within half the gap to the next float32. Below a
+    # power of two that gap is half as wide. Both shares leave a margin for rounding here.
+    share = 0.99999 if bits & 0x7FFFFF else 0.49999
+    tolerance = _HALF_GAPS[biased_exponent] * scale * share
+    best = np.rint(scaled)
+    for step, inverse in ((10.0, 0.1), (100.0, 0.01), (1000.0, 0.001)):
+        rounded = np.rint(scaled * inverse) * step
+        best = rounded if abs(rounded - scaled) < tolerance else best
+    if best >= 1e9:
+        return 100_000_000, exponent + 1
+    return int(best), exponent
+
+
+@exact_kernel
+def _power_of_ten(exponent: int) -> Any:
+    return _SIGNED_TENS[np.uint64(exponent + 64)]
+
+
+@exact_kernel
+def _eight_characters(number: np.uint64) -> tuple[Any, Any]:
+    """A number as eight digit characters, and how many there are without the zeros at the end."""
+    # Each step splits every part in two. Multiplying and shifting divides them all at once,
+    # first by 100 and then by 10.
+    fours = (number // np.uint64(10_000)) | (number % np.uint64(10_000) << np.uint64(32))
+    hundreds = (fours * np.uint64(10486) >> np.uint64(20)) & np.uint64(0x0000007F0000007F)
+    twos = hundreds | ((fours - hundreds * np.uint64(100)) << np.uint64(16))
+    tens = (twos * np.uint64(103) >> np.uint64(10)) & np.uint64(0x000F000F000F000F)
+    digits = tens | ((twos - tens * np.uint64(10)) << np.uint64(8))
+    end_zeros = np.int64(leading_zeros(digits) // np.uint64(8))
+    return digits | _EIGHT_ZEROS, 8 - end_zeros

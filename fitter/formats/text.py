@@ -52,7 +52,7 @@ def _parse_lines(layout: Layout, text: bytes) -> tuple[Block, int, str | None]:
     words: list[str] = []
     at = blank = 0
     while at < end:
-        at, _, size = parse_rows(data, at, end, ord(layout.separator), rows[len(words) :], keys)
+        at, size = parse_rows(data, at, end, ord(layout.separator), rows[len(words) :], keys)
         words += from_bytes(keys[:size].tobytes()).split("\n")[:-1]
         if gap := _BLANK_LINES.match(text, at):
             at, blank = gap.end(), blank + gap[0].count(b"\n")
