@@ -35,28 +35,34 @@ def descend(
     table: Floats,
     error: Floats,
 ) -> None:
-    """Visit these words in turn. `targets` gives up what the ridge penalty leaves unexplained.
+    """Update the table for each word from `first` to `last`. `error` is scratch space.
 
-    Columns never meet, so any split of them among threads gives the same bytes.
+    The ridge penalty acts by taking a share of each step off the word's row of `targets`.
+    Columns are independent, so any split of them among threads gives the same bytes.
     """
     starts, rows, weights, scales, steps, ridge, decay = problem
-    pace = np.float32(decay**epoch)
-    top, scratch, size = np.int64(table.ctypes.data), np.int64(error.ctypes.data), 4 * len(error)
+    step_factor = np.float32(decay**epoch)
+    table_address = np.int64(table.ctypes.data)
+    error_address = np.int64(error.ctypes.data)
+    row_bytes = 4 * len(error)
     for word in range(first, last):
+        # `error` first holds the weighted sum of the word's rows.
         error[:] = 0
         for at in range(starts[word], starts[word + 1]):
-            row, coming = rows[at], rows[min(at + _AHEAD, len(rows) - 1)]
+            row = rows[at]
+            upcoming = rows[min(at + _AHEAD, len(rows) - 1)]
             weight = weights[row]
-            prefetch_to_l1(np.int64(weights.ctypes.data) + 4 * coming)
-            for byte in range(0, size, 4 * LANES):
-                prefetch_to_l1(top + coming * size + byte)
-                add_lanes(scratch + byte, weight, top + row * size + byte)
-        scale, step, target = scales[word], pace * steps[word], targets[word]
+            prefetch_to_l1(np.int64(weights.ctypes.data) + 4 * upcoming)
+            for byte in range(0, row_bytes, 4 * LANES):
+                prefetch_to_l1(table_address + upcoming * row_bytes + byte)
+                add_lanes(error_address + byte, weight, table_address + row * row_bytes + byte)
+        # It then becomes the step towards the target, which is added to each of those rows.
+        scale, step, target = scales[word], step_factor * steps[word], targets[word]
         for k in range(len(error)):
             error[k] = step * (target[k] - scale * error[k])
         for k in range(len(error)):
             target[k] -= np.float32(ridge) * error[k]
         for at in range(starts[word], starts[word + 1]):
             row = rows[at]
-            for byte in range(0, size, 4 * LANES):
-                add_lanes(top + row * size + byte, scale, scratch + byte)
+            for byte in range(0, row_bytes, 4 * LANES):
+                add_lanes(table_address + row * row_bytes + byte, scale, error_address + byte)
