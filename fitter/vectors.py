@@ -24,7 +24,7 @@ class Vectors:
 
     words: list[str] = field(repr=False)
     matrix: Floats = field(repr=lambda matrix: f"<{matrix.shape[0]} x {matrix.shape[1]}>")
-    notes: tuple[str, ...] = ()  # what the reader noticed, such as duplicate keys
+    notes: tuple[str, ...] = ()  # The reader noticed these things, such as duplicate keys.
     # The same words, with their pattern and their look-ups.
     keys: Keys = field(
         default=Factory(lambda self: Keys(self.words), takes_self=True), kw_only=True, repr=False
@@ -108,10 +108,10 @@ def row_lengths(matrix: Floats, rows: Indices, threads: int | None = None) -> Fl
     def measure(part: slice) -> None:
         chosen = rows[part]
         span = matrix[chosen[0] : chosen[-1] + 1]
-        dense = len(span) < 3 * len(chosen)  # then reading them all is quicker than copying some
-        lengths[part] = (
-            usable_lengths(span)[chosen - chosen[0]] if dense else usable_lengths(matrix[chosen])
-        )
+        if len(span) < 3 * len(chosen):  # Measuring every row is then quicker than copying some.
+            lengths[part] = usable_lengths(span)[chosen - chosen[0]]
+        else:
+            lengths[part] = usable_lengths(matrix[chosen])
 
     for_each(measure, blocks(len(rows), max(1, _VALUES_AT_ONCE // matrix.shape[1])), threads)
     return lengths
@@ -123,13 +123,15 @@ def pair_cosines(
     """The cosine of each pair of rows; with a centre, after it is taken from their unit vectors."""
     cosines = np.empty(len(left), np.float32)
     for part in blocks(len(left), _CACHED_ROWS):
-        sides = (unit(matrix[rows[part]]) for rows in (left, right))
-        one, other = sides if centre is None else (unit(side - centre) for side in sides)
+        one, other = unit(matrix[left[part]]), unit(matrix[right[part]])
+        if centre is not None:
+            one, other = unit(one - centre), unit(other - centre)
         cosines[part] = np.einsum("ij,ij->i", one, other)
     return cosines
 
 
 def inverse(lengths: Floats) -> Floats:
+    """One over each length, or 0 for a length of 0."""
     return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
 
 
@@ -140,6 +142,7 @@ def copy_rows(source: Floats, target: Floats, threads: int | None = None) -> Flo
 
 def first_unusable_row(matrix: Floats) -> int | None:
     for rows in row_blocks(matrix):
-        if not (finite := np.isfinite(matrix[rows])).all():
+        finite = np.isfinite(matrix[rows])
+        if not finite.all():
             return int(rows.start + np.argmin(finite.all(axis=1)))
     return None

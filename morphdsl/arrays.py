@@ -63,15 +63,19 @@ def among(values: Indices, ordered: Indices) -> Mask:
 
 def join(wanted: Indices, keys: Indices) -> tuple[Indices, Indices]:
     """Every (i, j) with `wanted[i] == keys[j]`. Both hold row numbers."""
-    sides = np.zeros(max(wanted.max(initial=0), keys.max(initial=0)) + 1, np.uint8)
-    sides[wanted] = 1
-    hits = np.flatnonzero(sides.take(keys) != 0)
-    sides[keys[hits]] = 2
-    asking = np.flatnonzero(sides.take(wanted) == 2)
+    # Sorting is the costly step, so a table by row first narrows both sides to what they share.
+    row_count = max(wanted.max(initial=0), keys.max(initial=0)) + 1
+    is_wanted, is_shared = np.zeros(row_count, bool), np.zeros(row_count, bool)
+    is_wanted[wanted] = True
+    hits = np.flatnonzero(is_wanted.take(keys))
+    is_shared[keys[hits]] = True
+    asking = np.flatnonzero(is_shared.take(wanted))
+
+    # Sorted by row, the hits for one row form a run, and each asker takes the whole of its run.
     found, hits = np.divmod(np.sort(keys[hits] * len(keys) + hits), max(len(keys), 1))
-    runs = np.flatnonzero(run_starts(found))
-    run_of = np.empty(len(sides), np.int64)
-    run_of[found[runs]] = np.arange(len(runs))
-    run = run_of[wanted[asking]]
-    sizes = np.diff(runs, append=len(found))[run]
-    return asking.repeat(sizes), hits[ranges(runs[run], sizes)]
+    starts = np.flatnonzero(run_starts(found))
+    run_of_row = np.empty(row_count, np.int64)
+    run_of_row[found[starts]] = np.arange(len(starts))
+    runs = run_of_row[wanted[asking]]
+    sizes = np.diff(starts, append=len(found))[runs]
+    return asking.repeat(sizes), hits[ranges(starts[runs], sizes)]

@@ -10,7 +10,7 @@ from fitter.fitting.methods import METHODS
 from morphdsl.cli.console import counted, figure, note, pair_list, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from fitter.running.result import RunResult
+    from fitter.results.run_result import RunResult
 
 _SHOWN = 5  # The report and --json have more.
 

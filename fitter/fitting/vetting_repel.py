@@ -14,9 +14,10 @@ from morphdsl.constraints.links import Attraction, Pairs
 
 CHANCE_PERCENTILE = 95
 SHARE_OF_INFLECTION = 0.7
-FEWEST_WORDS = 20  # a smaller space cannot show what chance is
+FEWEST_WORDS = 20  # A smaller space cannot show what chance is.
 
 _SAMPLE = 2000
+_ENOUGH_WORDS = 200
 
 
 def related_pairs(matrix: Floats, repel: Pairs, attraction: Attraction) -> Mask:
@@ -27,11 +28,12 @@ def related_pairs(matrix: Floats, repel: Pairs, attraction: Attraction) -> Mask:
     anywhere = random.integers(len(matrix), size=_SAMPLE)
     centre = unit(matrix[anywhere]).mean(axis=0)
     cosines = partial(pair_cosines, matrix, centre=centre)
-    # Chance is measured on the rules' own words, which are more alike than the rest.
+    # Chance is measured on the rules' own words if there are enough, as they are more alike.
     words = distinct(np.r_[repel.left, repel.right])
-    left, right = random.choice(words if len(words) >= 200 else anywhere, (2, _SAMPLE))
-    bar = np.percentile(cosines(left[left != right], right[left != right]), CHANCE_PERCENTILE)
-    # In a noisy space even a word's own forms are hardly nearer than chance: ask for less.
+    left, right = random.choice(words if len(words) >= _ENOUGH_WORDS else anywhere, (2, _SAMPLE))
+    differ = left != right
+    bar = np.percentile(cosines(left[differ], right[differ]), CHANCE_PERCENTILE)
+    # In a noisy space even a word's own forms are hardly nearer than chance, so the bar is lowered.
     inflections = _some_inflections(attraction)
     if len(inflections):
         typical = np.median(cosines(inflections.left, inflections.right))
@@ -41,6 +43,7 @@ def related_pairs(matrix: Floats, repel: Pairs, attraction: Attraction) -> Mask:
 
 
 def _some_inflections(attraction: Attraction) -> Pairs:
+    """A sample of the direct links, and of the first and last member of each paradigm."""
     groups = attraction.paradigms
     first = offsets(groups.sizes)
     ends = Pairs(groups.members[first], groups.members[first + groups.sizes - 1], groups.rule)

@@ -23,6 +23,8 @@ class Histogram:
 
 @frozen
 class Mark:
+    """A word's point in the picture, and the height of its label."""
+
     word: str
     opposite: bool
     x: float
@@ -31,10 +33,13 @@ class Mark:
 
 
 def histogram(before: Floats, after: Floats) -> Histogram:
-    counts = [np.histogram(c.clip(-1, 1), _BINS, (-1, 1))[0] for c in (before, after)]
+    counts = [np.histogram(cosines.clip(-1, 1), _BINS, (-1, 1))[0] for cosines in (before, after)]
+    # An outline rises or falls at each edge of a bin, so each edge and each height comes twice.
     x = np.linspace(0, WIDTH, _BINS + 1).repeat(2)
-    heights = (np.r_[0, count.repeat(2), 0] / np.max(counts) for count in counts)
-    outlines = [_points(x, HEIGHT * (1 - height)) for height in heights]
+    outlines = []
+    for count in counts:
+        heights = np.r_[0, count.repeat(2), 0] / np.max(counts)
+        outlines.append(_points(x, HEIGHT * (1 - heights)))
     return Histogram(outlines, [float(before.mean()), float(after.mean())])
 
 
@@ -47,14 +52,9 @@ def picture(
     words: list[str], first_opposite: int, before: Floats, after: Floats
 ) -> list[list[Mark]]:
     """The words before and after, each on its own first two principal axes, at one scale."""
-    planes = []
-    for units in (before, after):
-        centred = units - units.mean(axis=0)
-        left, sizes, _ = np.linalg.svd(centred, full_matrices=False)
-        plane = np.pad(left * sizes, ((0, 0), (0, 1)))[:, :2]
-        planes.append(plane * (-1 if plane[:first_opposite, 0].mean() > 0 else 1))
-    reach = np.abs(planes).max(axis=(0, 1)) + 1e-9
-    scale = min(0.22 * WIDTH / reach[0], 0.42 * PICTURE_HEIGHT / reach[1])
+    planes = [_plane(units, first_opposite) for units in (before, after)]
+    half_width, half_height = np.abs(planes).max(axis=(0, 1)) + 1e-9
+    scale = min(0.22 * WIDTH / half_width, 0.42 * PICTURE_HEIGHT / half_height)
     panels = []
     for plane in planes:
         x, y = (plane * scale + (WIDTH / 2, PICTURE_HEIGHT / 2)).T
@@ -66,6 +66,15 @@ def picture(
             ]
         )
     return panels
+
+
+def _plane(units: Floats, first_opposite: int) -> Floats:
+    """The vectors on their first two principal axes, with the word's own forms on the left."""
+    directions, spreads, _ = np.linalg.svd(units - units.mean(axis=0), full_matrices=False)
+    coordinates = directions * spreads
+    # A space of one dimension has no second axis, so a column of zeros stands in for it.
+    plane: Floats = np.pad(coordinates, ((0, 0), (0, 1)))[:, :2]
+    return -plane if plane[:first_opposite, 0].mean() > 0 else plane
 
 
 def _spread(heights: Floats) -> Floats:

@@ -8,8 +8,8 @@ from jinja2 import Environment, StrictUndefined
 
 from fitter.fitting.fit import Fit
 from fitter.report import charts
-from fitter.running.result import RunResult
-from fitter.running.snapshots import Selection, Snapshot
+from fitter.results.run_result import RunResult
+from fitter.results.snapshots import Selection, Snapshot
 from morphdsl.constraints.summary import count_by_rule
 from morphdsl.files.output import write_text
 

@@ -60,7 +60,7 @@ class RunOptions:
 def gather_options(flags: Mapping[str, Any], config: Path = CONFIG) -> RunOptions:
     """Options from the flags that were given, and for the rest from the file, if it exists."""
     stored = _read_config(config) if config.exists() else {}
-    if "rules" in flags or "constraints" in flags:  # the two are ways to say one thing
+    if "rules" in flags or "constraints" in flags:  # Either flag replaces both stored keys.
         stored.pop("rules", None)
         stored.pop("constraints", None)
     return _options({**stored, **flags})
@@ -95,11 +95,8 @@ def _read_config(path: Path) -> dict[str, Any]:
 
 
 def _check_entry(name: str, value: object) -> None:
-    known = [
-        *(o.name for o in fields(RunOptions) if o.name != "settings"),
-        "preset",
-        *SETTING_NAMES,
-    ]
+    known = [option.name for option in fields(RunOptions) if option.name != "settings"]
+    known += ["preset", *SETTING_NAMES]
     if name not in known:
         hint = (
             did_you_mean(name, known)
@@ -110,17 +107,20 @@ def _check_entry(name: str, value: object) -> None:
         _options({name: value})
         return
     if name in _SWITCHES:
-        fits, wanted = isinstance(value, bool), "true or false"
+        is_valid, wanted = isinstance(value, bool), "true or false"
     elif name == "limit":
-        fits, wanted = type(value) is int and value > 0, "a whole number above 0"
+        is_valid, wanted = type(value) is int and value > 0, "a whole number above 0"
     elif name == "format":
         # A file that came with someone's folder must not be able to ask for unpickling.
-        fits, wanted = value == "auto", "'auto'; only the flag --format can allow gensim's pickles"
+        is_valid, wanted = (
+            value == "auto",
+            "'auto'; only the flag --format can allow gensim's pickles",
+        )
     else:
         items = value if name in _LISTS and isinstance(value, list) else [value]
-        fits = all(isinstance(item, str) and item and "\0" not in item for item in items)
+        is_valid = all(isinstance(item, str) and item and "\0" not in item for item in items)
         wanted = "text in quotes"
-    if not fits:
+    if not is_valid:
         raise MorphError(f"{name} is {value!r}, but it must be {wanted}")
     if name == "preset":
         _options({name: value})

@@ -101,8 +101,11 @@ def _constraint_sources(
 
 def _sample_language(language: str | None, lists: dict[Origin, Listed]) -> str:
     if language is None:
-        entries = (entry for listed in lists.values() for entry in listed)
-        words = {entry.form if isinstance(entry, Inflection) else entry[0] for entry in entries}
+        words = set()
+        for entries in lists.values():
+            for entry in entries:
+                words.add(entry.form if isinstance(entry, Inflection) else entry[0])
+        # Lists name no language, so the sample that knows most of their words is taken.
         return max(sample.LANGUAGES, key=lambda code: len(words.intersection(_sample_words(code))))
     if base_language(language) not in sample.LANGUAGES:
         raise MorphError(
@@ -117,6 +120,7 @@ def _sample_words(language: str) -> list[str]:
 
 
 def check_outputs(plan: Plan, options: RunOptions) -> None:
+    """Refuse an output that cannot be written, or that would replace something of the user's."""
     inputs = plan.inputs
     check_target(plan.output, inputs, force=options.force)
     if options.report:
@@ -133,12 +137,13 @@ def check_outputs(plan: Plan, options: RunOptions) -> None:
 
 
 def _is_free_for_sample(path: Path) -> bool:
+    """A run on the sample may replace only the result of another such run."""
     if not path.exists():
         return True
     try:
         if path.stat().st_size > _LARGEST_SAMPLE_RESULT:
             return False
-        # Text needs no parsing for its keys, and so no wait for that kernel to compile.
+        # The keys of a text file can be read without waiting for the number parser to compile.
         is_binary = OutputFormat.of(path).suffix == ".bin"
         words = (load_vectors(path) if is_binary else read_words(path)).words
         return words in map(_sample_words, sample.LANGUAGES)

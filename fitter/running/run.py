@@ -10,12 +10,12 @@ from fitter.fitting.fit import Fit, fit_in_place
 from fitter.fitting.preparing import Preparation
 from fitter.formats.writing import make_writable, save_vectors
 from fitter.progress import Progress, silent
+from fitter.results.run_result import RunResult
+from fitter.results.snapshots import select, take_snapshot
+from fitter.results.trouble import find_trouble
 from fitter.running.options import RunOptions
 from fitter.running.plan import Plan, check_outputs, plan_run
-from fitter.running.result import RunResult
-from fitter.running.snapshots import select, take_snapshot
 from fitter.running.stages import find_sources, prepare_fit, read_vectors
-from fitter.running.trouble import find_trouble
 from morphdsl.constraints.folder import save_constraints
 
 _FEW_WORDS = 0.25  # Below this share of fitted words, the keys may be tagged.

@@ -6,8 +6,8 @@ from attrs import frozen
 
 from fitter.constraining import Coverage
 from fitter.fitting.settings import Settings
-from fitter.running.snapshots import Observation
-from fitter.running.trouble import Trouble
+from fitter.results.snapshots import Observation
+from fitter.results.trouble import Trouble
 
 
 @frozen

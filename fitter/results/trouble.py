@@ -4,7 +4,7 @@ import numpy as np
 from attrs import frozen
 
 from fitter.fitting.preparing import Preparation
-from fitter.running.snapshots import Selection, Snapshot
+from fitter.results.snapshots import Selection, Snapshot
 from fitter.vectors import pair_cosines
 from morphdsl.arrays import Indices
 from morphdsl.constraints.links import Pairs
