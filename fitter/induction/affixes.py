@@ -19,7 +19,7 @@ class Cuts:
     """Affixes are numbered commonest first. Stems of different case or tag are different stems."""
 
     affixes: list[str]
-    table: csr_array  # affixes by stems: 1 more than the row of the word that they make
+    table: csr_array  # For each affix and stem, this has the row of their word, plus 1.
     stem_lengths: Indices
 
     def shared_stems(self) -> Indices:
@@ -30,9 +30,8 @@ class Cuts:
 
     def pairs(self, first: int, second: int) -> tuple[Indices, Pairs]:
         """The stems that take both affixes, and their words with each."""
-        (rare, rare_rows), (stems, rows) = map(
-            self._words, (max(first, second), min(first, second))
-        )
+        rare, rare_rows = self._words(max(first, second))
+        stems, rows = self._words(min(first, second))
         places = stems.searchsorted(rare)
         both = stems.take(places, mode="clip") == rare
         return rare[both], Pairs.of_rule(rows[places[both]] - 1, rare_rows[both] - 1, 0)
@@ -44,18 +43,19 @@ class Cuts:
         groups = Groups(by_stem.data - 1, sizes, np.zeros(len(sizes), np.int64))
         return np.flatnonzero(sizes > 1), groups[sizes > 1]
 
-    def taken_by(self, stems: Indices) -> Indices:
+    def stems_per_affix(self, stems: Indices) -> Indices:
         """For each affix, how many of these stems take it."""
         return np.diff(self.table[:, stems].indptr)
 
     def _words(self, affix: int) -> tuple[Indices, Indices]:
-        own = slice(*self.table.indptr[affix : affix + 2])
-        return self.table.indices[own], self.table.data[own]
+        """The stems that take an affix, in order, and their cells in the table."""
+        start, end = self.table.indptr[affix : affix + 2]
+        return self.table.indices[start:end], self.table.data[start:end]
 
 
 def cut_words(vocabulary: Vocabulary, rows: Indices, shortest_stem: int, at_end: bool) -> Cuts:
     """Cut off endings or, if not `at_end`, prefixes. The empty affix is one of them."""
-    lengths = vocabulary.lengths_of(rows)
+    lengths = vocabulary.spellings_of(rows).lengths
     long_enough = [rows[lengths >= size + shortest_stem] for size in range(LONGEST_AFFIX + 1)]
     # The arrays below have an item for each cut: its word's row, its size, its stem, its affix.
     row = np.concatenate(long_enough)

@@ -35,27 +35,26 @@ class DraftedParadigm:
     endings: list[str]
     shortest_stem: int
     fewest_forms: int
-    pairs: int  # that no rule above makes
+    pairs: int  # Only the pairs that no rule above makes are counted.
     score: float
     examples: list[Example]
-    allowed: tuple[str, ...] = ()  # warnings
+    allowed: tuple[str, ...] = ()  # These are the codes of the warnings that it silences.
 
     def lines(self) -> list[str]:
         rule = f"paradigm {self.name}: ~{{{', '.join(self.endings)}}}"
-        return [
-            f"# {_figures(self.pairs, self.score)}",
-            *textwrap.wrap(
-                rule,
-                _WIDTH,
-                subsequent_indent=" " * 8,
-                break_long_words=False,
-                break_on_hyphens=False,
-            ),
-            *[f"    if stem longer than {self.shortest_stem - 1}"] * (self.shortest_stem > 1),
-            *[f"    if known {self.fewest_forms} forms"] * (self.fewest_forms > 2),
-            *[f"    allow {', '.join(self.allowed)}"] * bool(self.allowed),
-            *(f"    expect {' '.join(map(_literal, words))}" for words in self.examples),
-        ]
+        lines = [f"# {_figures(self.pairs, self.score)}"]
+        lines += textwrap.wrap(
+            rule, _WIDTH, subsequent_indent=" " * 8, break_long_words=False, break_on_hyphens=False
+        )
+        if self.shortest_stem > 1:
+            lines.append(f"    if stem longer than {self.shortest_stem - 1}")
+        if self.fewest_forms > 2:
+            lines.append(f"    if known {self.fewest_forms} forms")
+        if self.allowed:
+            lines.append(f"    allow {', '.join(self.allowed)}")
+        for words in self.examples:
+            lines.append(f"    expect {' '.join(map(_literal, words))}")
+        return lines
 
 
 @frozen
@@ -70,7 +69,7 @@ class DraftedPrefix:
 class Draft:
     language: str
     words: int
-    bar: float  # the score that a paradigm needed
+    bar: float  # This is the score that a paradigm needed.
     paradigms: list[DraftedParadigm]
     prefixes: list[DraftedPrefix]
 
@@ -96,4 +95,4 @@ def _figures(pairs: int, score: float) -> str:
 
 
 def _literal(word: str) -> str:
-    return f'"{word}"' if word == "given" else word  # in a test, it is a keyword
+    return f'"{word}"' if word == "given" else word  # In a test, `given` is a keyword.

@@ -12,7 +12,7 @@ from morphdsl.matching.vocabulary import Vocabulary
 
 _POOL = 120
 _FORMS_SHOWN = 4
-_RARER = 1.0  # a form ten times rarer than the others may be a misspelling
+_RARER = 1.0  # A form ten times as rare as the others may be a misspelling.
 
 Example = tuple[str, ...]
 
@@ -20,7 +20,7 @@ Example = tuple[str, ...]
 @frozen(eq=False)
 class Examples:
     vocabulary: Vocabulary
-    commonness: NDArray[np.float64]  # of each row, as log10 of its frequency
+    commonness: NDArray[np.float64]  # This is log10 of each row's frequency.
     support: Support
 
     def of_pairs(self, pairs: Pairs, count: int) -> list[Example]:
@@ -31,13 +31,16 @@ class Examples:
     def of_paradigm(self, paradigm: Paradigm, count: int) -> list[Example]:
         """Forms of different stems, from those that have the most familiar forms."""
         groups = paradigm.groups
+        # With its number in place of a rule, each group can be found again from its pairs.
         numbered = evolve(groups, rule=np.arange(len(groups.sizes))).pairs()
         shown = numbered[numbered.within(self._best(paradigm.new))]
         ends = np.cumsum(groups.sizes)
         candidates = []
         for left, right, group in zip(shown.left, shown.right, shown.rule, strict=True):
             rows = groups.members[ends[group] - groups.sizes[group] : ends[group]]
-            rows = rows[np.lexsort((-self.commonness[rows], (rows != left) & (rows != right)))]
+            # The pair's own two words come first, and then the others from the commonest down.
+            is_other = (rows != left) & (rows != right)
+            rows = rows[np.lexsort((-self.commonness[rows], is_other))]
             familiar = np.count_nonzero(self.commonness[rows] > self.commonness[rows[1]] - _RARER)
             size = min(max(int(familiar), paradigm.fewest_forms), _FORMS_SHOWN)
             candidates.append((-size, -self.commonness[rows[1]], self._spelled(rows[:size])))

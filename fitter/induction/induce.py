@@ -24,14 +24,14 @@ from morphdsl.language.checker import language_code, parse_rules
 from morphdsl.matching.vocabulary import Vocabulary
 from morphdsl.workbench.check import check_rules
 
-_SHORTEST_STEM = 3  # or half a typical word, in a script whose words are short
+_SHORTEST_STEM = 3  # In a script with short words, half a typical word is enough.
 _EXAMPLES = 2
 
 
 def induce(
     vectors: Vectors, language: str, *, key_pattern: str | None = None, progress: Progress = silent
 ) -> Draft:
-    """Draft rules. The language only names the file's, and makes common words the examples."""
+    """Draft rules. The language serves only for the `language` line and to pick common examples."""
     language = language_code(language)
     progress("Finding endings", None)
     keys = vectors.with_pattern(key_pattern).keys
@@ -39,13 +39,14 @@ def induce(
     rows = vocabulary.rows[lengths_of(vectors.matrix)[vocabulary.rows] > 0]
     if len(rows) < 2 * FEWEST_PAIRS:
         raise _nothing_found(keys, len(rows), language)
-    shortest = int(np.clip(np.median(vocabulary.lengths_of(rows)) // 2, 1, _SHORTEST_STEM))
+    typical_length = np.median(vocabulary.spellings_of(rows).lengths)
+    shortest = int(np.clip(typical_length // 2, 1, _SHORTEST_STEM))
     support = Support.of(vectors.matrix, rows)
     search = ParadigmSearch(cut_words(vocabulary, rows, shortest, at_end=True), support)
 
     progress("Growing paradigms", None)
-    listed = frequency_bands(language) is not None
-    examples = Examples(vocabulary, _commonness(keys, language, listed), support)
+    has_word_list = frequency_bands(language) is not None
+    examples = Examples(vocabulary, _commonness(keys, language, has_word_list), support)
     paradigms = list(_drafted(search.paradigms(), examples))
     progress("Finding prefixes", None)
     cuts = cut_words(vocabulary, rows, shortest + 1, at_end=False)
@@ -58,8 +59,10 @@ def induce(
 
     progress("Checking the draft", None)
     draft = Draft(language, len(rows), search.bar, paradigms, prefixes)
-    draft = _checked(draft, keys, drop=True)
-    draft = _checked(draft, load_word_list(language).words if listed else None, drop=False)
+    draft = _checked(draft, keys, drop_foreign=True)
+    draft = _checked(
+        draft, load_word_list(language).words if has_word_list else None, drop_foreign=False
+    )
     return _counted(draft, keys)
 
 
@@ -73,10 +76,12 @@ def _nothing_found(keys: Keys, words: int, language: str) -> MorphError:
     )
 
 
-def _commonness(keys: Keys, language: str, listed: bool) -> NDArray[np.float64]:
+def _commonness(keys: Keys, language: str, has_word_list: bool) -> NDArray[np.float64]:
     """By wordfreq or else by Zipf's law, since most spaces put common words first."""
     by_row: NDArray[np.float64] = -np.log10(np.arange(1.0, len(keys) + 1))
-    return keys.zipf(language) + by_row / 1000 if listed else by_row
+    if not has_word_list:
+        return by_row
+    return keys.zipf(language) + by_row / 1000  # The row only breaks ties.
 
 
 def _drafted(paradigms: Iterable[Paradigm], examples: Examples) -> Iterator[DraftedParadigm]:
@@ -84,7 +89,8 @@ def _drafted(paradigms: Iterable[Paradigm], examples: Examples) -> Iterator[Draf
     models: Counter[str] = Counter()
     for found in paradigms:
         shown = examples.of_paradigm(found, _EXAMPLES)
-        models[model := shown[0][0]] += 1
+        model = shown[0][0]
+        models[model] += 1
         name = f"like-{model}" + (f"-{models[model]}" if models[model] > 1 else "")
         conditions = found.shortest_stem, found.fewest_forms
         yield DraftedParadigm(
@@ -92,10 +98,11 @@ def _drafted(paradigms: Iterable[Paradigm], examples: Examples) -> Iterator[Draf
         )
 
 
-def _checked(draft: Draft, keys: Sequence[str] | None, *, drop: bool) -> Draft:
+def _checked(draft: Draft, keys: Sequence[str] | None, *, drop_foreign: bool) -> Draft:
     """Allow each warning under its paradigm, which has earned its place in the vectors.
 
-    With `drop`, those whose endings are in another script are left out: they are of loan words.
+    A paradigm that fails its own test is left out. With `drop_foreign`, so is one whose endings
+    are in another script, since those come from loan words.
     """
     rules = parse_rules(draft.text)
     starts = [rule.span.start for rule in rules.rules]
@@ -103,7 +110,7 @@ def _checked(draft: Draft, keys: Sequence[str] | None, *, drop: bool) -> Draft:
     for found in check_rules(rules, keys).diagnostics:
         at = bisect(starts, found.span.start) - 1
         foreign = found.code == "foreign-letter" and found.span.start < rules.rules[at].span.end
-        if found.code is None or (drop and foreign):
+        if found.code is None or (drop_foreign and foreign):  # A failed test has no code.
             kept.pop(at, None)
         elif at in kept:
             kept[at] = evolve(kept[at], allowed=tuple(sorted({*kept[at].allowed, found.code})))
@@ -111,7 +118,7 @@ def _checked(draft: Draft, keys: Sequence[str] | None, *, drop: bool) -> Draft:
 
 
 def _counted(draft: Draft, keys: Sequence[str]) -> Draft:
-    """With the counts that `morphdsl compile` gives."""
+    """The draft with the counts that `morphdsl compile` gives."""
     made = compile_rules(parse_rules(draft.text), keys).attract
     counts = np.bincount(made.rule, minlength=len(draft.paradigms)).tolist()
     counted = [evolve(p, pairs=count) for p, count in zip(draft.paradigms, counts, strict=True)]

@@ -1,4 +1,8 @@
-"""Growing paradigms from the ending swaps that the vectors support."""
+"""Growing paradigms from the swaps that the vectors support.
+
+A *swap* is two endings that many stems both take, such as -ed and -ing. Its *score* is the median
+cosine of its word pairs. The *bar* is the score that a swap needs to start a paradigm.
+"""
 
 import heapq
 from collections.abc import Iterator
@@ -16,14 +20,14 @@ MOST_PARADIGMS = 24
 MOST_ENDINGS = 40
 
 _MOST_SWAPS = 1_500
-_TYPICAL_SWAPS = 10  # the commonest so many show what an inflection scores in this space
-_BAR = 0.75  # of that score, for a swap to start a paradigm
-_JOIN = 0.9  # of the bar, for an ending to join one
-_DOUBT = 0.3  # of the bar, below which further pairs of a paradigm are left out
-_LEAST_YIELD = 0.03  # of the commonest swap's pairs, for a swap to be worth a rule
-_LEAST_SHARE = 0.25  # of a paradigm's stems, for an ending to be tried in it
-_LEAST_OVERLAP = 0.33  # of two paradigms' endings, for them to be tried as one
-_COMPARED_ENDINGS = 6  # members that a newcomer is scored against, besides the first two
+_TYPICAL_SWAPS = 10  # The commonest swaps show what an inflection scores in this space.
+_BAR_SHARE = 0.75  # The bar is this share of their score.
+_SHARE_TO_JOIN = 0.9  # An ending joins a paradigm if it scores this share of the bar.
+_DOUBTFUL_SHARE = 0.3  # Further pairs are left out if they score under this share of the bar.
+_LEAST_PAIR_SHARE = 0.03  # A swap needs this share of the commonest swap's pairs to get a rule.
+_LEAST_STEM_SHARE = 0.25  # An ending is tried in a paradigm if this share of its stems take it.
+_LEAST_OVERLAP = 0.33  # Two paradigms are tried as one if this share of their endings is common.
+_COMPARED_ENDINGS = 6  # A new ending is scored against so many members, and against the first two.
 _LONGEST_DOUBTED_STEM = 5
 _LONGEST_THEME = 2
 
@@ -35,8 +39,8 @@ class Paradigm:
     endings: list[str]
     shortest_stem: int
     fewest_forms: int
-    groups: Groups = field(repr=False)  # the words of each stem
-    new: Pairs = field(repr=False)  # the pairs that no earlier paradigm makes
+    groups: Groups = field(repr=False)  # Each group has the words of one stem.
+    new: Pairs = field(repr=False)  # No earlier paradigm makes these pairs.
     score: float
 
 
@@ -51,23 +55,33 @@ class ParadigmSearch:
         self._score = cache(lambda swap: support.score(cuts.pairs(*swap)[1]))
         self._swaps = self._commonest_swaps()
         typical = [self._score(swap) for swap in self._swaps[:_TYPICAL_SWAPS]] or [0.0]
-        self.bar = max(_BAR * float(np.quantile(typical, 0.75)), support.chance)
+        self.bar = max(_BAR_SHARE * float(np.quantile(typical, 0.75)), support.chance)
 
     def paradigms(self) -> list[Paradigm]:
         found: list[Paradigm] = []
         for paradigm in self._discovered():
-            merges = ((at, self._merged(other, paradigm)) for at, other in enumerate(found))
-            at, merged = next((merge for merge in merges if merge[1]), (len(found), None))
-            found[at : at + 1] = [merged or paradigm]
-            self._linked = distinct(np.r_[self._linked, found[at].new.codes()])
+            added = self._add(paradigm, found)
+            self._linked = distinct(np.r_[self._linked, added.new.codes()])
             if len(found) == MOST_PARADIGMS:
                 break
         return found
 
+    def _add(self, paradigm: Paradigm, found: list[Paradigm]) -> Paradigm:
+        """Merge a paradigm into the first earlier one that is much like it, or else append it."""
+        for at, earlier in enumerate(found):
+            merged = self._merged(earlier, paradigm)
+            if merged is not None:
+                found[at] = merged
+                return merged
+        found.append(paradigm)
+        return paradigm
+
     def _discovered(self) -> Iterator[Paradigm]:
+        # Counts are negated because the heap gives its smallest item first. A count that
+        # earlier paradigms have made stale is corrected when its swap comes to the top.
         queue = [(-int(self._shared[swap]), swap) for swap in self._swaps]
         heapq.heapify(queue)
-        fewest = max(FEWEST_PAIRS, -_LEAST_YIELD * queue[0][0]) if queue else 0
+        fewest = max(FEWEST_PAIRS, -_LEAST_PAIR_SHARE * queue[0][0]) if queue else 0
         while queue and -queue[0][0] >= fewest:
             count, swap = heapq.heappop(queue)
             if self._score(swap) < self.bar:
@@ -80,7 +94,7 @@ class ParadigmSearch:
                 for grown in (self._narrowed(self._grown(seed)) for seed in seeds):
                     if grown.score >= self.bar and len(grown.new) >= fewest:
                         yield grown
-                        heapq.heappush(queue, (count, swap))  # for the stems without the theme
+                        heapq.heappush(queue, (count, swap))  # Stems without the theme remain.
                         break
 
     def _commonest_swaps(self) -> list[Swap]:
@@ -91,7 +105,10 @@ class ParadigmSearch:
         return [(first, second) for first, second in np.argwhere(common)[order].tolist()]
 
     def _with_themes(self, swap: Swap) -> Iterator[Swap]:
-        """The swap, and the same with letters that most of its stems end in: -are, -ato."""
+        """The swap, and then with its theme: letters that most of its stems end in.
+
+        The Italian swap of -re and -to becomes that of -are and -ato.
+        """
         yield swap
         for _ in range(_LONGEST_THEME):
             first, second = (self._cuts.affixes[number] for number in swap)
@@ -103,20 +120,24 @@ class ParadigmSearch:
             most = [other for other in longer if 2 * self._shared[other] > self._shared[swap]]
             if not most:
                 return
-            yield (swap := most[0])
+            swap = most[0]
+            yield swap
 
     def _grown(self, seed: Swap) -> list[int]:
         """Add the endings that the seed's stems often take, if they keep the meaning."""
         stems, pairs = self._cuts.pairs(*seed)
         stems = stems[~among(pairs.codes(), self._linked)]
-        takers = self._cuts.taken_by(stems)
-        often = np.count_nonzero(takers >= max(FEWEST_PAIRS, _LEAST_SHARE * len(stems)))
+        stem_counts = self._cuts.stems_per_affix(stems)
+        often = np.count_nonzero(stem_counts >= max(FEWEST_PAIRS, _LEAST_STEM_SHARE * len(stems)))
         members = list(seed)
-        for ending in np.argsort(-takers, kind="stable")[: min(often, 2 * MOST_ENDINGS)].tolist():
+        for ending in np.argsort(-stem_counts, kind="stable")[
+            : min(often, 2 * MOST_ENDINGS)
+        ].tolist():
             if ending not in members and len(members) < MOST_ENDINGS:
                 swaps = [(min(ending, other), max(ending, other)) for other in members]
                 closest = heapq.nlargest(_COMPARED_ENDINGS, swaps, self._shared.__getitem__)
-                if min(map(self._mean_score, (swaps[:2], closest))) >= _JOIN * self.bar:
+                score = min(self._mean_score(swaps[:2]), self._mean_score(closest))
+                if score >= _SHARE_TO_JOIN * self.bar:
                     members.append(ending)
         return members
 
@@ -150,7 +171,7 @@ class ParadigmSearch:
         wanted = (self._cuts.stem_lengths[stems] >= shortest) & (groups.sizes >= fewest_forms)
         new = self._unlinked(groups[wanted].pairs().distinct())
         across = new.without(later.new)
-        if len(across) and self._support.score(across) < _DOUBT * self.bar:
+        if len(across) and self._support.score(across) < _DOUBTFUL_SHARE * self.bar:
             return None
         new = Pairs.joined([earlier.new, new])
         score = self._support.score(new)
@@ -158,7 +179,7 @@ class ParadigmSearch:
 
     def _doubtful(self, groups: Groups) -> bool:
         new = self._unlinked(groups.pairs())
-        return len(new) >= FEWEST_PAIRS and self._support.score(new) < _DOUBT * self.bar
+        return len(new) >= FEWEST_PAIRS and self._support.score(new) < _DOUBTFUL_SHARE * self.bar
 
     def _unlinked(self, pairs: Pairs) -> Pairs:
         return pairs[~among(pairs.codes(), self._linked)]

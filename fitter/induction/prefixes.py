@@ -28,4 +28,5 @@ def productive_prefixes(cuts: Cuts, support: Support) -> list[Prefix]:
         _, pairs = cuts.pairs(bare, number)
         if letters and support.beats_chance(pairs):
             found.append(Prefix(letters, pairs, support.score(pairs)))
-    return sorted(found, key=lambda p: len(p.pairs) * (support.chance - p.score))[:MOST_PREFIXES]
+    found.sort(key=lambda prefix: len(prefix.pairs) * (prefix.score - support.chance), reverse=True)
+    return found[:MOST_PREFIXES]

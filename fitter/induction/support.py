@@ -11,14 +11,14 @@ FEWEST_PAIRS = 5
 
 _SAMPLED_PAIRS = 200
 _SAMPLED_WORDS = 5_000
-# In standard deviations of unrelated words' cosines: the least score, and what one pair would need.
-_CHANCE = 1.5
-_CHANCE_OF_ONE = 5.0
+# Both bounds are in standard deviations of the cosines between unrelated words.
+_CHANCE = 1.5  # No score below this counts, however many pairs have it.
+_CHANCE_OF_ONE = 5.0  # A single pair would need this. The bound falls as pairs are added.
 
 
 @frozen(eq=False)
 class Support:
-    """Cosines are seen from the mean vector, so that unrelated words score about 0 in any space."""
+    """Vectors are centred first, so that unrelated words score about 0 in any space."""
 
     matrix: Floats
     centre: Floats

@@ -64,7 +64,7 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             note("interrupted; any earlier output is unchanged")
             if threading.active_count() > 1:
-                os._exit(1)  # without waiting for a thread that may be compiling a kernel
+                os._exit(1)  # Do not wait for a thread that may be compiling a kernel.
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -78,7 +78,7 @@ class _Notes(logging.Handler):
 
 
 def plain(text: str) -> str:
-    """Text that a terminal shows, and does not obey."""
+    """The text without control characters, which a terminal would obey."""
     return _CONTROL.sub("\ufffd", text)
 
 
@@ -87,7 +87,8 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
-    print(plain(text), file=sys.stderr, flush=True)  # which a progress bar makes room for
+    # This uses `print`, since a progress bar makes room for what is written to `sys.stderr`.
+    print(plain(text), file=sys.stderr, flush=True)
 
 
 def print_json(result: object) -> None:

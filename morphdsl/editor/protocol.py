@@ -15,7 +15,7 @@ _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 @frozen
 class Translator:
     revision: Revision
-    codec: PositionCodec  # columns are UTF-16 units, unless the client asked for others
+    codec: PositionCodec  # Columns are UTF-16 units, unless the client asked for others.
 
     def diagnostics(self, result: CheckResult) -> list[types.Diagnostic]:
         found = [self._diagnostic(diagnostic) for diagnostic in result.diagnostics]
@@ -30,7 +30,7 @@ class Translator:
     def _diagnostic(self, found: Diagnostic) -> types.Diagnostic:
         span, message, related = found.span, f"{found.message}\nhelp: {found.help}", None
         if not self.revision.holds(span):
-            # Shown on the `include` line, since the other file may be closed or have unsaved text.
+            # It is shown on the `include` line, since the other file may be closed or unsaved.
             path = file_of(span)
             place = types.Location(path.as_uri(), self.range(span))
             related = [types.DiagnosticRelatedInformation(place, found.message)]
@@ -48,5 +48,5 @@ class Translator:
     def _position(self, span: Span) -> types.Position:
         before = span.source.text[span.start - span.column + 1 : span.start]
         if span.line == 1 and self.revision.holds(span) and self.revision.text[:1] == "\ufeff":
-            before = "\ufeff" + before  # the parser drops it, but the client counts it
+            before = "\ufeff" + before  # The parser drops this mark, but the client counts it.
         return types.Position(span.line - 1, self.codec.client_num_units(before))

@@ -14,7 +14,7 @@ from morphdsl.arrays import Indices, Mask
 from morphdsl.language.model import Condition, Known, Length, Rule, Shape, Subject, Taken
 from morphdsl.language.patterns import Position
 from morphdsl.matching.speller import Speller
-from morphdsl.matching.stems import Candidates, Stems
+from morphdsl.matching.stems import Candidates
 from morphdsl.matching.strings import Strings
 from morphdsl.matching.vocabulary import Vocabulary
 
@@ -38,20 +38,24 @@ def holds(condition: Condition, candidates: Candidates, evidence: Evidence) -> M
 
 
 def _passes(condition: Condition, candidates: Candidates, evidence: Evidence) -> Mask:
-    def text_of(subject: Subject) -> Stems:
+    vocabulary = evidence.vocabulary
+
+    def text_of(subject: Subject) -> Strings:
         if subject == "stem":
-            return candidates.stems
-        return evidence.vocabulary.whole_words(candidates.rows)
+            return candidates.stems.strings
+        return vocabulary.spellings_of(candidates.rows)
 
     test = condition.test
     match test:
-        case Shape(relation="is"):
-            return text_of(test.subject).among(Strings.of(test.texts))
+        case Shape(relation="is", subject="stem"):
+            return candidates.stems.among(Strings.of(test.texts))
+        case Shape(relation="is", subject="word"):
+            _, listed = vocabulary.spelled(test.texts)
+            return vocabulary.mask(listed).take(candidates.rows)
         case Shape():
-            found, _ = text_of(test.subject).strings.find(test.texts, _POSITIONS[test.relation])
-            return found >= 0
+            return text_of(test.subject).which_text(test.texts, _POSITIONS[test.relation]) >= 0
         case Length():
-            lengths = text_of(test.subject).strings.lengths
+            lengths = text_of(test.subject).lengths
             return lengths > test.than if test.longer else lengths < test.than
         case Known():
             if test.pattern is not None:
@@ -119,6 +123,9 @@ class Sieve:
     def _test(self, number: int, candidates: Candidates, alive: Mask, evidence: Evidence) -> None:
         evidence.speller.stop_if_cancelled()
         met = holds(self._conditions[number - 1], candidates, evidence)
-        failed = np.flatnonzero(alive & ~met)
-        self.stopped_by[candidates.ids.take(failed)] = number
+        failed = alive & ~met
+        if len(candidates) == len(self.stopped_by):  # None was dropped yet, so no ids are needed.
+            self.stopped_by += failed * self.stopped_by.dtype.type(number)
+        else:
+            self.stopped_by[candidates.ids.take(np.flatnonzero(failed))] = number
         alive &= met

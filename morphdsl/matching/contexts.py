@@ -21,8 +21,8 @@ class SlotTable:
     spellable: Mask
     hashes: Hashes
     shifts: Hashes
-    first_bits: NDArray[np.uint32]  # 0 for the empty piece
-    contexts: Indices
+    first_bits: NDArray[np.uint32]  # This is the first letter's bit, or 0 if there is none.
+    contexts: Indices  # This is the context that the piece leaves behind it.
 
 
 class Contexts:
@@ -41,12 +41,15 @@ class Contexts:
         if not self._letters or not len(rows):
             return contexts
         stems = strings[rows]
-        # Stems that agree in these letters leave the same context, so one of them will do.
-        kinds = dense_ranks(stems.letter_from_edge(0, True) * (stems.end > stems.start))
+        # Stems of one kind leave the same context, so only one of each kind is spelled. A kind
+        # is a last letter, a context before the stem, and the last letter that decides each choice.
+        last_letters = np.where(stems.lengths > 0, stems.letter_from_edge(0, at_end=True), 0)
+        kinds = dense_ranks(last_letters)
         if contexts.any():
             kinds = dense_ranks(kinds * len(self._contexts) + contexts)
-        for keys in {tuple(letter.choices) for letter in self._letters if not letter.adjacent}:
-            kinds = dense_ranks(kinds * (len(keys) + 1) + stems.find(keys, "last")[0] + 1)
+        for deciding in {tuple(letter.choices) for letter in self._letters if not letter.adjacent}:
+            last_deciding = stems.which_text(deciding, "last") + 1
+            kinds = dense_ranks(kinds * (len(deciding) + 1) + last_deciding)
         samples = np.zeros(kinds.max() + 1, np.int64)
         samples[kinds] = np.arange(len(kinds))
         after = [self._after(int(contexts[row]), stems.text(row)) for row in samples.tolist()]
@@ -54,14 +57,14 @@ class Contexts:
 
     def table(self, slot: Slot, contexts: Indices, is_last: bool) -> tuple[SlotTable, Indices]:
         """The slot's table for these contexts, and the row of the table for each."""
-        varies = slot.measure.letters or (self._letters and not is_last)
-        occurs = np.bincount(contexts, minlength=1) > 0 if varies else np.ones(1, bool)
-        present = tuple(np.flatnonzero(occurs).tolist())
+        # The context matters if the slot has letters, or must hand it on to a later slot.
+        if slot.measure.letters or (self._letters and not is_last):
+            present = tuple(np.flatnonzero(np.bincount(contexts, minlength=1)).tolist())
+            rows = dense_ranks(contexts)
+        else:
+            present, rows = (0,), np.zeros(len(contexts), np.int64)
         if (slot, present) not in self._tables:
             self._tables[slot, present] = self._tabulate(slot, present)
-        rows: Indices = (
-            (np.cumsum(occurs, dtype=np.int64) - 1)[contexts] if varies else contexts * 0
-        )
         return self._tables[slot, present], rows
 
     def _tabulate(self, slot: Slot, contexts: tuple[int, ...]) -> SlotTable:
@@ -83,6 +86,7 @@ class Contexts:
         return SlotTable(*(column.reshape(-1, len(slot.pieces)) for column in columns))
 
     def _spell(self, piece: Piece | None, context: int) -> tuple[str | None, int]:
+        """A piece's text, or None if a letter has no spelling here; and the context after it."""
         if piece is None:
             return None, context
         text = ""
@@ -98,6 +102,7 @@ class Contexts:
         return text, context
 
     def _after(self, context: int, text: str) -> int:
+        """The context once this text has been written."""
         if (context, text) not in self._moves:
             current = zip(self._letters, self._contexts[context], strict=True)
             spellings = tuple(_choose(letter, text, before) for letter, before in current)
@@ -109,6 +114,7 @@ class Contexts:
 
 
 def _choose(letter: Letter, text: str, before: Piece | None) -> Piece | None:
+    """A letter's spelling after a text. If nothing in the text decides, it stays as before."""
     for character in reversed(text):
         if character in letter.choices or letter.adjacent:
             return letter.choices.get(character, letter.otherwise)

@@ -10,10 +10,14 @@ from morphdsl.arrays import Indices, Mask, run_starts
 from morphdsl.language.spelling import JOINERS, LONGEST_WORD, Spelling, is_letter
 from morphdsl.matching.strings import Letters, Strings
 
+_LOWER, _TITLE, _UPPER, _MIXED = range(4)
 CASE_SHAPES = 4
 
-_CHANGES, _JOINS, _BARS = 1, 2, 4
-_HANGUL_JAMO = range(0x1100, 0x1200)  # letters, but NFC composes them
+# These flags describe a character. A word has the flags of all its characters.
+_NEEDS_FOLDING = 1
+_JOINER = 2
+_NOT_IN_WORDS = 4
+_HANGUL_JAMO = range(0x1100, 0x1200)  # These are letters, but NFC composes them.
 
 
 @frozen(eq=False)
@@ -29,7 +33,8 @@ def fold_words(words: Sequence[str], spelling: Spelling) -> Folded:
     strings = _lines(words)
     flags = _flags(strings, spelling)
     shapes = np.zeros(len(words), np.int64)
-    if len(rows := np.flatnonzero(flags & _CHANGES)):
+    rows = np.flatnonzero(flags & _NEEDS_FOLDING)
+    if len(rows):
         unusual = [words[row] for row in rows.tolist()]
         shapes[rows] = np.fromiter(map(_case_shape, unusual), np.int64, len(rows))
         folded = Strings.of_lines(spelling.fold("\n".join([*unusual, ""])))
@@ -38,12 +43,13 @@ def fold_words(words: Sequence[str], spelling: Spelling) -> Folded:
         strings.end[rows] = folded.end + len(strings.letters)
         strings = Strings(np.r_[strings.letters, folded.letters], strings.start, strings.end)
     lengths = strings.lengths
-    is_word = (lengths > 0) & (lengths <= LONGEST_WORD) & (flags & _BARS == 0)
-    return Folded(strings, shapes, is_word, flags & _JOINS != 0)
+    is_word = (lengths > 0) & (lengths <= LONGEST_WORD) & ((flags & _NOT_IN_WORDS) == 0)
+    return Folded(strings, shapes, is_word, (flags & _JOINER) != 0)
 
 
 def _lines(words: Sequence[str]) -> Strings:
-    strings = Strings.of_lines("\n".join(words) + "\n" * bool(words))
+    """A word with a line end in it becomes empty, so that each word stays one line."""
+    strings = Strings.of_lines("\n".join(words) + "\n" if words else "")
     if len(strings) == len(words):
         return strings
     return _lines(["" if "\n" in word else word for word in words])
@@ -57,7 +63,7 @@ def _flags(lines: Strings, spelling: Spelling) -> Indices:
     table[codes] = [_flags_of(chr(code), respelled) for code in codes.tolist()]
     flags = np.zeros(len(lines), np.int8)
     if table.any():
-        found = table[lines.letters]  # `take` would first copy them to 64 bits
+        found = table[lines.letters]  # `take` would first copy the letters to 64 bits.
         places = np.flatnonzero(found != 0)
         rows = np.searchsorted(lines.end, places)
         first = np.flatnonzero(run_starts(rows))
@@ -80,11 +86,14 @@ def _flags_of(character: str, respelled: str) -> int:
         or unicodedata.category(character).startswith("M")
         or ord(character) in _HANGUL_JAMO
     )
-    sort = 0 if is_letter(character) else _JOINS if character in JOINERS else _BARS
-    return sort | _CHANGES * changes
+    flags = _NEEDS_FOLDING if changes else 0
+    if is_letter(character):
+        return flags
+    return flags | (_JOINER if character in JOINERS else _NOT_IN_WORDS)
 
 
 def _case_shape(word: str) -> int:
-    if word[1:].islower() or word[1:] == word[1:].lower():
-        return int(word[0] != word[0].lower())
-    return 2 if word.isupper() else 3
+    rest = word[1:]
+    if rest.islower() or rest == rest.lower():
+        return _LOWER if word[0] == word[0].lower() else _TITLE
+    return _UPPER if word.isupper() else _MIXED

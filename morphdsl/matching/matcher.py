@@ -161,9 +161,8 @@ class Matcher:
         if isinstance(exception.test, Taken):
             return self._taken(exception.test)
         if exception.span not in self._listed_words:  # Many rules share one `ignore` line.
-            listed = np.zeros(len(self.vocabulary), bool)
-            listed[self.candidates(exception.test).rows] = True
-            self._listed_words[exception.span] = listed
+            listed = self.candidates(exception.test).rows
+            self._listed_words[exception.span] = self.vocabulary.mask(listed)
         return self._listed_words[exception.span]
 
     def _taken(self, test: Taken) -> Mask:

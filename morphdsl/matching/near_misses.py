@@ -5,10 +5,8 @@ from attrs import frozen
 
 from morphdsl.arrays import Indices
 from morphdsl.language.model import Condition, Entry, Excepted, Rule
-from morphdsl.language.patterns import Stem, stems_in
 from morphdsl.matching.conditions import in_test_order
 from morphdsl.matching.matcher import Match, Matcher
-from morphdsl.matching.stems import Candidates, Stems
 
 
 @frozen
@@ -33,20 +31,24 @@ def stopped_stems(
     matcher: Matcher, rule: Rule, entry: Entry, match: Match, pair: tuple[int, int]
 ) -> list[NearMiss]:
     """The stems on which the matcher's filters kept two rows apart. No filter is run again."""
-    candidates = matcher.candidates(entry.templates)
     exceptions: dict[int, Excepted] = {}
     for exception, removed in zip(rule.exceptions, match.removed, strict=True):
         hit = (removed.rows == pair[0]) | (removed.rows == pair[1])
         for candidate_id in removed.candidate_ids[hit].tolist():
             exceptions.setdefault(candidate_id, exception)
 
-    wanted = match.stopped_by != 0
-    if stems_in(entry.forms) == {Stem()}:  # No map changes the stem, so it is a part of each form.
-        wanted &= candidates.stems.among(matcher.vocabulary.parts_of(pair[0]).strings)
-    wanted[list(exceptions)] = True
-    if rule.kind != "paradigm":
-        wanted &= (candidates.rows == pair[0]) | (candidates.rows == pair[1])
-    candidates = _holding_both(matcher, entry, candidates[np.flatnonzero(wanted)], pair)
+    is_stopped = match.stopped_by != 0
+    is_stopped[list(exceptions)] = True
+    if not is_stopped.any():
+        return []
+    candidates = matcher.candidates(entry.templates)
+    if rule.kind != "paradigm":  # Only the head has pairs.
+        is_stopped &= (candidates.rows == pair[0]) | (candidates.rows == pair[1])
+    candidates = candidates[np.flatnonzero(is_stopped)]
+    # Few stems occur in the word, and only their forms need to be spelled.
+    occurs = matcher.speller.occur_in(pair[0], entry.forms, candidates.stems)
+    candidates = candidates[np.flatnonzero(occurs)]
+    candidates = candidates[_owners_of_both(*matcher.members(entry, candidates), pair)]
 
     conditions, misses = in_test_order(rule), []
     for position, candidate_id in enumerate(candidates.ids.tolist()):
@@ -61,7 +63,7 @@ def missing_head(
     """The longest stem that has both rows as forms, if the vocabulary lacks its head."""
     if rule.kind != "paradigm" or entry.head is None:
         return None
-    stems: Stems = matcher.vocabulary.parts_of(pair[0])
+    stems = matcher.vocabulary.parts_of(pair[0])
     owners = _owners_of_both(*matcher.speller.known_forms(entry.forms, stems), pair)
     if not len(owners):
         return None
@@ -71,11 +73,6 @@ def missing_head(
     return NearMiss(rule, stem.strings.text(0), None, missing) if missing else None
 
 
-def _holding_both(
-    matcher: Matcher, entry: Entry, candidates: Candidates, pair: tuple[int, int]
-) -> Candidates:
-    return candidates[_owners_of_both(*matcher.members(entry, candidates), pair)]
-
-
 def _owners_of_both(owners: Indices, rows: Indices, pair: tuple[int, int]) -> Indices:
+    """The positions of the stems that have both rows among their forms."""
     return np.intersect1d(owners[rows == pair[0]], owners[rows == pair[1]])

@@ -14,7 +14,7 @@ from morphdsl.matching.hashing import BASE, numbered_by_count
 
 Letters = NDArray[np.uint32]
 
-_BLOCK = 2**15  # strings at a time, so that their letters stay in the cache
+_BLOCK = 2**15  # So many strings are hashed at a time, so that their letters stay in the cache.
 
 
 def code_points(text: str) -> Letters:
@@ -59,12 +59,11 @@ class Strings:
 
     def substrings(self) -> "Strings":
         """Every part of every string, the longest first."""
-        spans = [
-            (first, last)
-            for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True)
-            for first in range(start, min(end, start + LONGEST_WORD))
-            for last in range(first, min(end, start + LONGEST_WORD) + 1)
-        ]
+        spans = []
+        for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True):
+            end = min(end, start + LONGEST_WORD)
+            for first in range(start, end):
+                spans += [(first, last) for last in range(first, end + 1)]
         spans.sort(key=lambda span: span[0] - span[1])
         return Strings(self.letters, *np.array(spans, np.int64).reshape(-1, 2).T)
 
@@ -92,7 +91,8 @@ class Strings:
             # With the longest last, the strings that still have letters are always a slice.
             order = np.argsort(lengths.astype(np.uint16), kind="stable")
             start, growing = block.start[order], np.zeros(len(block), np.uint64)
-            for distance, done in enumerate(np.cumsum(np.bincount(lengths))[:-1].tolist()):
+            no_longer_than = np.cumsum(np.bincount(lengths))
+            for distance, done in enumerate(no_longer_than[:-1].tolist()):
                 letters, unfinished = self.letters[distance:].take(start[done:]), growing[done:]
                 if visit:
                     visit(unfinished, letters)
@@ -101,89 +101,106 @@ class Strings:
             hashes[first + order] = growing
         return hashes
 
-    def find(self, keys: tuple[str, ...], position: Position) -> tuple[Indices, Indices]:
-        """Which key each string has at that position (-1 for none), and where the key starts.
+    def which_text(self, texts: tuple[str, ...], position: Position) -> Indices:
+        """Which of the texts each string has at that position, or -1 for none.
 
-        `last` takes the key that ends furthest right and `first` the one that starts furthest
-        left; of those the longest wins.
+        `last` takes the text that ends furthest right, and `first` the one that starts furthest
+        left. Of several such texts the longest wins.
         """
+        found, _ = self._search(texts, position)
+        return found
+
+    def _search(self, texts: tuple[str, ...], position: Position) -> tuple[Indices, Indices]:
+        """Which text each string has, and the place of the letter that it was read from."""
         backwards = position in ("last", "final")
-        trie = _trie(keys, backwards)
+        trie = _trie(texts, backwards)
+        edge = self.end - 1 if backwards else self.start
+        step = -1 if backwards else 1
+        room = self.lengths
+        if position in ("initial", "final"):
+            return trie.longest(self.letters, edge, room, step), edge
+
         found, place = np.full(len(self), -1), np.zeros(len(self), np.int64)
-        rows, room = np.arange(len(self)), self.lengths
-        edge, step = (self.end - 1, -1) if backwards else (self.start, 1)
+        rows = np.arange(len(self))
         while len(rows):
-            key = trie.longest(self.letters, edge, room, step)
-            if position in ("initial", "final"):
-                found, place = key, edge
-                break
-            found[rows], place[rows] = key, edge
-            searching = np.flatnonzero((key < 0) & (room > 1))
+            here = trie.longest(self.letters, edge, room, step)
+            found[rows], place[rows] = here, edge
+            searching = np.flatnonzero((here < 0) & (room > 1))
             rows, edge, room = rows[searching], edge[searching] + step, room[searching] - 1
-        return found, place + 1 - trie.key_lengths[found] if backwards else place
+        return found, place
 
     def changed(self, stem_map: StemMap) -> tuple[Indices, "Strings"]:
         """The rows that a map gives a result for, and the results."""
-        keys = tuple(key for key, _ in stem_map.changes)
-        key, place = self.find(keys, stem_map.position)
-        rows = np.arange(len(self)) if stem_map.keeps_others else np.flatnonzero(key >= 0)
-        key, old = key[rows], self[rows]
-        place = np.where(key < 0, old.end, place[rows])
-        removed = np.array([*map(len, keys), 0])[key]
-        added = Strings.of([*(new for _, new in stem_map.changes), ""])[key]
+        old_texts = tuple(old for old, _ in stem_map.changes)
+        change, place = self._search(old_texts, stem_map.position)
+        rows = np.arange(len(self)) if stem_map.keeps_others else np.flatnonzero(change >= 0)
+        change, place, old = change[rows], place[rows], self[rows]
+        # A string with no change has -1, which picks the empty change at the end of these lists.
+        removed = np.array([*map(len, old_texts), 0])[change]
+        added = Strings.of([*(new for _, new in stem_map.changes), ""])[change]
+        if stem_map.position in ("last", "final"):
+            place = place + 1 - removed
+        place = np.where(change < 0, old.end, place)
+        return rows, old._replaced(place, removed, added)
+
+    def _replaced(self, place: Indices, removed: Indices, added: "Strings") -> "Strings":
+        """In each string, `added` takes the place of `removed` letters, starting at `place`."""
         # Copy each string with a gap of the new letters' size, and then fill the gaps.
-        head, tail = place - old.start, old.end - place - removed
-        starts = np.column_stack((old.start, place + removed)).ravel()
-        sizes = np.column_stack((head + added.lengths, tail)).ravel()
-        letters = old.letters.take(np.append(ranges(starts, sizes), 0), mode="clip")
-        lengths = head + added.lengths + tail
+        head, tail, gap = place - self.start, self.end - place - removed, added.lengths
+        starts = np.column_stack((self.start, place + removed)).ravel()
+        sizes = np.column_stack((head + gap, tail)).ravel()
+        letters = self.letters.take(np.append(ranges(starts, sizes), 0), mode="clip")
+        lengths = head + gap + tail
         start = offsets(lengths)
-        new_letters = added.letters[ranges(added.start, added.lengths)]
-        letters[ranges(start + head, added.lengths)] = new_letters
-        return rows, Strings(letters, start, start + lengths)
+        letters[ranges(start + head, gap)] = added.letters[ranges(added.start, gap)]
+        return Strings(letters, start, start + lengths)
 
 
 class _Trie:
-    """Keys as a table of states. State 0 is dead, and state 1 is the root."""
+    """Some texts as a table of states. State 0 is dead, and state 1 is the root."""
 
-    def __init__(self, keys: Sequence[str]) -> None:
-        alphabet = {letter: code for code, letter in enumerate(sorted(set("".join(keys))), 1)}
+    def __init__(self, texts: Sequence[str]) -> None:
+        # Letters get small codes. Code 0 is for all the letters that no text has.
+        alphabet = {letter: code for code, letter in enumerate(sorted(set("".join(texts))), 1)}
         self._codes = np.zeros(ord(max(alphabet, default="\0")) + 2, np.int32)
         self._codes[[ord(letter) for letter in alphabet]] = list(alphabet.values())
         self._width = len(alphabet) + 1
         moves: dict[int, int] = {}
         endings = {}
-        for index, key in enumerate(keys):
+        for index, text in enumerate(texts):
             state = 1
-            for letter in key:
+            for letter in text:
                 state = moves.setdefault(state * self._width + alphabet[letter], len(moves) + 2)
             endings[state] = index
         self._moves = np.zeros((len(moves) + 2) * self._width, np.int32)
         self._moves[list(moves)] = list(moves.values())
-        self._opens = self._moves[self._width + self._codes] != 0  # by a key's first letter
-        self._key_at = np.full(len(moves) + 2, -1)
-        self._key_at[list(endings)] = list(endings.values())
-        self.key_lengths = np.array([*map(len, keys), 0])
+        self._first_state = self._moves[self._width + self._codes]  # It is indexed by letter.
+        self._text_at = np.full(len(moves) + 2, -1, np.int32)
+        self._text_at[list(endings)] = list(endings.values())
 
     def longest(self, letters: Letters, edge: Indices, room: Indices, step: int) -> Indices:
-        """The longest key that reads from each edge in the direction of `step`, or -1."""
-        found = np.full(len(edge), -1)
-        rows = np.flatnonzero(
-            self._opens.take(letters.take(edge, mode="clip"), mode="clip") & (room > 0)
-        )
-        state, depth = np.ones(len(rows), np.int32), 0
+        """The longest text that reads from each edge in the direction of `step`, or -1.
+
+        `room` is the number of letters that may be read from each edge.
+        """
+        state = self._first_state.take(letters.take(edge, mode="clip"), mode="clip")
+        rows = np.flatnonzero((state != 0) & (room > 0))
+        state = state.take(rows)
+        found = np.full(len(edge), -1, np.int32)
+        depth = 1
         while len(rows):
-            codes = self._codes.take(letters.take(edge[rows] + step * depth), mode="clip")
-            state = self._moves.take(state * self._width + codes)
-            alive = np.flatnonzero(state)
-            rows, state, depth = rows[alive], state[alive], depth + 1
-            key = self._key_at[state]
-            found[rows] = np.where(key < 0, found[rows], key)
-            going = room[rows] > depth
-            rows, state = rows[going], state[going]
+            text = self._text_at.take(state)
+            complete = np.flatnonzero(text >= 0)
+            found[rows.take(complete)] = text.take(complete)
+
+            following = letters.take(edge.take(rows) + step * depth, mode="clip")
+            state = self._moves.take(state * self._width + self._codes.take(following, mode="clip"))
+            alive = np.flatnonzero((state != 0) & (room.take(rows) > depth))
+            rows, state = rows.take(alive), state.take(alive)
+            depth += 1
         return found
 
 
 @lru_cache(maxsize=1024)
-def _trie(keys: tuple[str, ...], backwards: bool) -> _Trie:
-    return _Trie([key[::-1] for key in keys] if backwards else keys)
+def _trie(texts: tuple[str, ...], backwards: bool) -> _Trie:
+    return _Trie([text[::-1] for text in texts] if backwards else texts)

@@ -7,7 +7,7 @@ import numpy as np
 from attrs import evolve
 from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, join
+from morphdsl.arrays import Hashes, Indices, Mask, join
 from morphdsl.keys import Keys
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.folding import CASE_SHAPES, fold_words
@@ -58,8 +58,14 @@ class Vocabulary:
     def spelling_of(self, row: int) -> str:
         return self._strings.text(row)
 
-    def lengths_of(self, rows: Indices) -> Indices:
-        return self._strings[rows].lengths
+    def spellings_of(self, rows: Indices) -> Strings:
+        return self._strings[rows]
+
+    def mask(self, rows: Indices) -> Mask:
+        """For every row, whether it is one of these."""
+        mask = np.zeros(len(self), bool)
+        mask[rows] = True
+        return mask
 
     def find(self, hashes: Hashes, key_classes: Indices) -> tuple[Indices, Indices]:
         """Which of the speller's forms are words of these key classes, and their rows."""
@@ -127,10 +133,6 @@ class Vocabulary:
         empty = Strings(self._strings.letters, start, start)
         return rows, Stems(empty, np.zeros(len(rows), np.uint64), self.key_classes[rows])
 
-    def whole_words(self, rows: Indices) -> Stems:
-        """Each of these words as a stem with no affix."""
-        return Stems(self._strings[rows], self._hashes.take(rows), self.key_classes.take(rows))
-
     def parts_of(self, row: int) -> Stems:
         """Every part of a word that could be its stem, the longest first."""
         parts = self._strings[row : row + 1].substrings()
@@ -164,14 +166,16 @@ class Vocabulary:
 
     @cached_property
     def _continuations(self) -> NDArray[np.uint32]:
+        """The letters that follow each beginning of a word, by the top bits of its hash."""
         table = np.zeros(2 ** (len(self.rows).bit_length() + 1), np.uint32)
 
         def note(prefixes: Hashes, letters: Letters) -> None:
             places, bits = _top_bits(prefixes, len(table)), letter_bit(letters)
             # Of two writes to one place only one lands, so repeat those that were lost.
-            while len(lost := np.flatnonzero(table.take(places) & bits == 0)):
-                places, bits = places[lost], bits[lost]
+            while len(places):
                 table[places] |= bits
+                lost = np.flatnonzero((table.take(places) & bits) == 0)
+                places, bits = places[lost], bits[lost]
 
         self._strings[self.rows].hashes(note)
         return table
@@ -182,10 +186,12 @@ class Vocabulary:
 
 
 def letter_bit(letters: Letters) -> NDArray[np.uint32]:
+    """One of 32 bits for each letter, so that a set of letters fits in an integer."""
     return np.uint32(1) << (letters & np.uint32(31))
 
 
 def _top_bits(hashes: Hashes, size: int) -> Indices:
+    """A place for each hash in a table whose size is a power of two."""
     return (hashes >> np.uint64(65 - size.bit_length())).view(np.int64)
 
 
@@ -205,6 +211,6 @@ class _EdgeIndex:
         edge = (affix[::-1] if self._at_end else affix)[:_EDGE_LETTERS]
         key = int.from_bytes(bytes(ord(letter) % 256 for letter in edge))
         shift = 32 + 8 * (_EDGE_LETTERS - len(edge))
-        first, last = self._entries.searchsorted([key << shift, key + 1 << shift])
-        # In order, later passes over these rows read memory forwards.
+        first, last = self._entries.searchsorted([key << shift, (key + 1) << shift])
+        # The rows are sorted so that later passes over them read memory forwards.
         return np.sort(self._entries[first:last].astype(np.uint32)).astype(np.int64)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
+from math import ceil
 from os.path import commonprefix
 
 import numpy as np
@@ -16,11 +17,13 @@ from morphdsl.files.gold import Inflection
 from morphdsl.language.model import RuleSet, WordPair
 from morphdsl.stemming import snowball_stems
 
+_EXAMPLES = 3
+
 
 @frozen
 class Accuracy:
     name: str
-    pairs: int  # those with both words in the gold file
+    pairs: int  # Only pairs with both words in the gold file are counted.
     precision: float | None
     recall: float
     f1: float
@@ -64,7 +67,9 @@ def score_rules(
     spellings = [lower(word) for word in analysis.keys.words]
     in_gold = np.array([word in lemmas for word in spellings], bool)
     known = {spellings[row] for row in np.flatnonzero(in_gold).tolist()}
-    wanted = [(lemma, form) for form in known for lemma in lemmas[form] & known if lemma != form]
+    wanted: list[WordPair] = []
+    for form in known:
+        wanted += [(lemma, form) for lemma in lemmas[form] & known if lemma != form]
     if not wanted:
         raise MorphError(
             "the vocabulary has no form of the gold file together with its lemma; "
@@ -89,12 +94,12 @@ def score_rules(
 
     every = set().union(*by_rule.values())
     stemmed = _same_stem(sorted(known), rules.language)
-    wrong = (
-        (name, (a, b) if len(a) <= len(b) else (b, a))
-        for name, pairs in by_rule.items()
-        for a, b in pairs
-        if lemmas[a].isdisjoint(lemmas[b])
-    )
+    wrong: list[tuple[str | None, WordPair]] = []
+    for name, pairs in by_rule.items():
+        for one, other in pairs:
+            if lemmas[one].isdisjoint(lemmas[other]):
+                shorter_first = (one, other) if len(one) <= len(other) else (other, one)
+                wrong.append((name, shorter_first))
     return Score(
         len(wanted),
         accuracy("all rules", every),
@@ -109,7 +114,7 @@ def ending_change(old: str, new: str) -> str:
     """The smallest rule that turns one word into the other."""
     if new.endswith(old) and not new.startswith(old):
         return f"~ -> {new.removesuffix(old)}~"
-    shared = len(commonprefix([old, new]))  # noqa: RUF071 - words, not paths
+    shared = len(commonprefix([old, new]))  # noqa: RUF071 - These are words, not paths.
     return f"~{old[shared:]} -> ~{new[shared:]}" if shared else f"{old} -> {new}"
 
 
@@ -132,7 +137,8 @@ def _commonest(pairs: Iterable[tuple[str | None, WordPair]], most: int) -> list[
     for rule, pair in sorted(pairs, key=lambda item: item[1]):
         groups[rule, ending_change(*pair)].append(pair)
     sizes = Counter({key: len(group) for key, group in groups.items()})
-    return [
-        Change(change, count, groups[rule, change][:: -(-count // 3)], rule)
-        for (rule, change), count in sizes.most_common(most)
-    ]
+    changes = []
+    for (rule, change), count in sizes.most_common(most):
+        step = ceil(count / _EXAMPLES)
+        changes.append(Change(change, count, groups[rule, change][::step], rule))
+    return changes

@@ -22,33 +22,45 @@ _LOOK_ALIKES = [
     "xхχ",
     "yуγ",
 ]
-_LEAST_SHARE = 0.2  # of the letters, for a script to be one of the language's own
+_LEAST_SHARE = 0.2  # A script with this share of the letters is one of the language's own.
+_SAMPLED_WORDS = 2000
 
 
 def foreign_letters(rules: RuleSet, words: Sequence[str]) -> Iterator[Diagnostic]:
     """The language's scripts are those of the vocabulary or, without one, of the file itself."""
-    sample = words[:: max(1, len(words) // 2000)] or [span.text for span in rules.unquoted]
-    letters = Counter(letter for letter in "".join(sample) if not letter.isupper())
-    shares: Counter[str | None] = Counter()
-    for letter, count in letters.items():
-        shares[_script(letter)] += count
-    del shares[None]
-    own = [name for name, count in shares.most_common() if count >= _LEAST_SHARE * shares.total()]
-    for span in rules.unquoted if own else ():
+    sample = words[:: max(1, len(words) // _SAMPLED_WORDS)]
+    own = _main_scripts("".join(sample or [span.text for span in rules.unquoted]))
+    if not own:
+        return
+    for span in rules.unquoted:
         for index, letter in enumerate(span.text):
-            if (script := _script(letter)) and script not in own and not letter.isupper():
-                twins = [
-                    c for row in _LOOK_ALIKES if letter in row for c in row if _script(c) in own
-                ]
+            script = _script(letter)
+            if script and script not in own and not letter.isupper():
                 yield warning(
                     "foreign-letter",
                     Span(span.source, span.start + index, span.start + index + 1),
                     f"`{letter}` is a {script} letter, but this language is written in {own[0]}",
-                    f"type the {own[0]} `{twins[0]}` (U+{ord(twins[0]):04X}) in its place"
-                    if twins
-                    else "retype it, or put it in quotation marks if it is meant",
+                    _remedy(letter, own),
                 )
                 break
+
+
+def _main_scripts(text: str) -> list[str]:
+    """The scripts that a text is written in, the commonest first."""
+    shares: Counter[str] = Counter()
+    for letter, count in Counter(text).items():
+        script = _script(letter)
+        if script and not letter.isupper():
+            shares[script] += count
+    return [name for name, count in shares.most_common() if count >= _LEAST_SHARE * shares.total()]
+
+
+def _remedy(letter: str, own_scripts: list[str]) -> str:
+    look_alikes = next((group for group in _LOOK_ALIKES if letter in group), "")
+    for twin in look_alikes:
+        if _script(twin) in own_scripts:
+            return f"type the {own_scripts[0]} `{twin}` (U+{ord(twin):04X}) in its place"
+    return "retype it, or put it in quotation marks if it is meant"
 
 
 def _script(letter: str) -> str | None:

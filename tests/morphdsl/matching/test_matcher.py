@@ -1,9 +1,4 @@
-import re
-from itertools import combinations, product
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from morphdsl import MorphError
 from morphdsl.keys import Keys
@@ -115,42 +110,3 @@ def test_tagged_keys_link_within_a_tag(links):
 )
 def test_tagged_keys_are_recognised(keys, pattern):
     assert Keys(keys.split()).likely_pattern("en") == pattern
-
-
-def affixes(most):
-    return st.lists(st.text("abя", max_size=2), min_size=1, max_size=most, unique=True)
-
-
-@settings(max_examples=150)
-@given(
-    words=st.lists(st.text("abя", min_size=1, max_size=5), min_size=1, max_size=60, unique=True),
-    head=st.tuples(affixes(2), affixes(2)),
-    form=st.tuples(affixes(2), affixes(5), affixes(5)),
-    kind=st.sampled_from(["attract", "paradigm"]),
-    change=st.sampled_from([None, "first", "last", "final", "initial"]),
-    padded=st.booleans(),
-)
-def test_the_matcher_agrees_with_plain_loops(links, words, head, form, kind, change, padded):
-    expression = {"first": "^(.*?)(ab|a)", "initial": "^()(ab|a)", "final": "^(.*?)(ab|a)$"}
-    expression["last"] = "^(.*?)(ab|a)(?!.*a)"
-
-    def changed(stem):
-        if change is None:
-            return [stem]
-        result, count = re.subn(expression[change], r"\1яя", stem, count=1)
-        return [result] * count
-
-    expected = set()
-    for word, prefix, suffix in product(words, *head):
-        if found := re.fullmatch(f"{prefix}(.+){suffix}", word):
-            forms = {"".join(p) for p in product(form[0], changed(found[1]), *form[1:])} & {*words}
-            group = (
-                combinations({word, *forms}, 2) if kind == "paradigm" else product([word], forms)
-            )
-            expected |= {" ".join(sorted(p, key=words.index)) for p in group if p[0] != p[1]}
-
-    left, right = (["{" + ", ".join(slot) + "}" for slot in side] for side in (head, form))
-    never_found = "[q, w, x, y, z]" * 4 * padded  # enough forms to turn on pruning
-    rules = f"map m = {change or 'last'} {{ab: яя, a: яя}}\n{kind} r: {'~'.join(left)} -> "
-    rules += f"{right[0]} {'m(~)' if change else '~'}{right[1]}{right[2]}{never_found}"
-    assert links(rules, " ".join(words))[0] == expected

@@ -99,3 +99,25 @@ def test_explain_and_compile_agree(lines, words):
 def test_typed_words_find_their_keys(keys, pattern):
     found = explain_pair(RULES, "tié", "tiés", keys, key_pattern=pattern)
     assert (found.words, found.relation) == (tuple(keys), "attract")
+
+
+ALIKE = parse_rules("language de\nalike {ß: ss}\nparadigm noun: ~ -> ~n")
+
+
+@pytest.mark.parametrize("typed", ["maße masse", "masse maße", "Maße Masse", "maße MASSE"])
+@pytest.mark.parametrize("keys", ["masse maße massen", "maße masse massen", "masse massen"])
+def test_words_that_are_spelled_alike_are_two_words(typed, keys):
+    found = explain_pair(ALIKE, *typed.split(), keys.split())
+    assert (found.words, found.relation) == (tuple(typed.lower().split()), "attract")
+
+
+def test_keys_that_are_spelled_alike_need_a_paradigm():
+    found = explain_pair(ALIKE, "maße", "masse", ["masse", "maße"])
+    assert found.relation is None
+    assert "only a paradigm links such keys" in found.steps[0].text
+
+
+def test_a_typed_tag_is_not_exchanged_for_another():
+    keys = ["tie_N", "ties_N", "ties_V"]
+    found = explain_pair(RULES, "tie_V", "ties_V", keys, key_pattern="{word}_{tag}")
+    assert found.steps[0].text == "the vocabulary lacks tie_V; otherwise:"
