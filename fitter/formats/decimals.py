@@ -1,5 +1,8 @@
 """Kernels between rows of text and rows of float32.
 
+A library would be shorter, but a whole text-to-text `fitter run` takes 1.4 times the CPU time with
+polars, and 1.8 times with pyarrow. `benchmarks/text_libraries.py` measures that.
+
 Eight characters are handled at once, as the bytes of a uint64 whose lowest byte comes first in the
 text. An index is cast to `np.uint64`, so that Numba need not test it for being negative.
 """
