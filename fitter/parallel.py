@@ -12,12 +12,15 @@ from threadpoolctl import threadpool_limits
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MOST_THREADS = 16  # by default; each holds a few blocks of memory
+_MOST_THREADS = 16  # The default stops here, since each thread holds a few blocks of memory.
 
 
 def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
+    else:
+        cores = os.cpu_count() or 1
+    return min(cores, _MOST_THREADS)
 
 
 def single_threaded_blas() -> AbstractContextManager[object]:
@@ -29,7 +32,7 @@ def single_threaded_blas() -> AbstractContextManager[object]:
 def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
 ) -> Iterator[Result]:
-    """Like `map`, a few items ahead on other threads. The caller stays free to be interrupted."""
+    """Like `map`, but other threads work a few items ahead, so Ctrl-C reaches the caller."""
     threads = threads or usable_cores()
     pool = ThreadPoolExecutor(threads)
     pending: deque[Future[Result]] = deque()
@@ -37,7 +40,7 @@ def ordered_map(
         for item in items:
             try:
                 pending.append(pool.submit(function, item))
-            except RuntimeError as error:  # no room for a thread's stack
+            except RuntimeError as error:  # There is no memory for another thread's stack.
                 raise MemoryError from error
             if len(pending) > 2 * threads:
                 yield pending.popleft().result()
@@ -50,9 +53,12 @@ def ordered_map(
 def for_each(
     function: Callable[[Item], object], items: Iterable[Item], threads: int | None = None
 ) -> None:
+    """Call a function on every item, for its effect."""
     results = map(function, items) if threads == 1 else ordered_map(function, items, threads)
-    deque(results, maxlen=0)
+    for _ in results:
+        pass
 
 
 def blocks(count: int, size: int) -> list[slice]:
+    """Slices that cover `range(count)`, each of at most `size`."""
     return [slice(first, min(first + size, count)) for first in range(0, count, max(size, 1))]

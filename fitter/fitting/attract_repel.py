@@ -1,26 +1,29 @@
 """Running the kernel over all shards."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from threading import Event
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fitter.fitting import kernel
 from fitter.fitting.settings import Settings
-from fitter.fitting.sharding import Piece, Shard, connect, deal
+from fitter.fitting.sharding import Piece, Shard, connect, make_shards
 from fitter.jit import aligned_zeros
 from fitter.parallel import blocks, for_each, ordered_map, usable_cores
 from fitter.progress import Progress
 from fitter.vectors import Floats, inverse, lengths_of
+from morphdsl.arrays import Indices
 from morphdsl.constraints.links import Pairs
 
-_STILL_WORDS = 128
+_FROZEN_WORDS = 128  # random words that are not trained, and serve as negatives
 _INITIAL_ACCUMULATOR = 0.1
-_NEGLIGIBLE_KEEP = 1e-8  # its gradient is below what float32 can add to the others
-_WORK_AT_ONCE = 2**29  # visits x batch x dimensions in a kernel call, which cannot be interrupted
+_NEGLIGIBLE_KEEP = 1e-8  # Below this, the gradient of `keep` is lost in float32's rounding.
+# Ctrl-C waits for a kernel call, so one call's visits x batch size x dimensions is kept below this.
+_WORK_AT_ONCE = 2**29
 _ROWS_AT_ONCE = 2**13
 _SPARE_BYTES = 300 * 2**20
 
@@ -39,9 +42,10 @@ def attract_repel(
     """
     assert settings.epochs is not None  # `Settings.completed` has filled it in.
     random = np.random.default_rng(settings.seed)
-    families, components = connect(len(matrix), attract, repel)
-    shards, giant = deal(components, lengths > 0, attract, repel, settings.shard_pairs, random)
-    trainer = _Trainer(matrix, lengths, families, settings, random)
+    clusters, components = connect(len(matrix), attract, repel)
+    used = lengths > 0
+    shards, giant = make_shards(components, used, attract, repel, settings.shard_pairs, random)
+    trainer = _Trainer(matrix, lengths, clusters, settings, random)
     visits = 2 * (len(attract) + len(repel))
     losses, done = np.zeros(settings.epochs), 0
     try:
@@ -54,12 +58,24 @@ def attract_repel(
     return [float(loss) / max(visits, 1) for loss in losses]
 
 
+class _Outcome(NamedTuple):
+    """The result of part of an epoch."""
+
+    epoch: int
+    loss: float
+    visits: int
+
+
+def _padded(count: int) -> int:
+    return math.ceil(count / kernel.LANES) * kernel.LANES
+
+
 class _Trainer:
     def __init__(
         self,
         matrix: Floats,
         lengths: Floats,
-        families: NDArray[Any],
+        clusters: Indices,
         settings: Settings,
         random: np.random.Generator,
     ) -> None:
@@ -69,98 +85,107 @@ class _Trainer:
         assert settings.epochs is not None
         self.stopped, self._epochs = Event(), settings.epochs
         self._matrix, self._lengths, self._settings = matrix, lengths, settings
-        self._families = families.astype(np.int32)
-        self._width = -(-matrix.shape[1] // kernel.LANES) * kernel.LANES
+        self._clusters = clusters.astype(np.int32)
+        self._width = _padded(matrix.shape[1])
         self._objective = kernel.Objective(
-            float(settings.attract_margin),
-            float(settings.repel_margin),
-            float(settings.keep if settings.keep > _NEGLIGIBLE_KEEP else 0),
-            float(settings.learning_rate),
-            float(settings.random_negatives),
-            settings.batch_size,
-            matrix.shape[1],
+            attract_margin=float(settings.attract_margin),
+            repel_margin=float(settings.repel_margin),
+            keep=float(settings.keep if settings.keep > _NEGLIGIBLE_KEEP else 0),
+            learning_rate=float(settings.learning_rate),
+            random_negatives=float(settings.random_negatives),
+            batch_size=settings.batch_size,
+            dimensions=matrix.shape[1],
         )
-        # Copied now, since their rows may be fitted while another shard still needs them.
-        self._still_rows = random.integers(len(matrix), size=_STILL_WORDS)
-        self._still = matrix[self._still_rows]
-        self._still_scales = inverse(lengths_of(self._still))
+        # The frozen words are copied now, since one shard may fit a row that another still needs.
+        self._frozen_rows = random.integers(len(matrix), size=_FROZEN_WORDS)
+        self._frozen = matrix[self._frozen_rows]
+        self._frozen_scales = inverse(lengths_of(self._frozen))
 
-    def train(self, shards: list[Shard], giant: Shard | None) -> Iterator[tuple[int, float, int]]:
-        """Yields an epoch, some of its loss, and the visits that made it."""
-        threads = self._settings.threads
+    def train(self, shards: list[Shard], giant: Shard | None) -> Iterator[_Outcome]:
         # A thread holds its shard at four bytes a value, so memory may allow fewer threads.
-        largest = 4 * self._width * max((len(shard.rows) for shard in shards), default=1)
-        room = max(1, (self._matrix.nbytes // 3 + _SPARE_BYTES) // largest)
-        at_once = min(threads or usable_cores(), room)
-        for outcomes in ordered_map(self._train_alone, enumerate(shards), at_once):
+        shard_bytes = 4 * self._width * max((len(shard.rows) for shard in shards), default=1)
+        shards_that_fit = max(1, (self._matrix.nbytes // 3 + _SPARE_BYTES) // shard_bytes)
+        threads = min(self._settings.threads or usable_cores(), shards_that_fit)
+        for outcomes in ordered_map(self._train_shard, enumerate(shards), threads):
             yield from outcomes
-        if giant is None:
-            return
-        with self._loaded(giant, threads) as words:
-            for epoch in range(self._epochs):
-                for number, pieces in enumerate(giant.rounds):
-                    jobs = [(p, (len(shards), epoch, number, at)) for at, p in enumerate(pieces)]
-                    losses = ordered_map(
-                        lambda job: self._train_piece(words, self._scratch(job[1]), job[0]),
-                        jobs,
-                        threads,
-                    )
-                    yield epoch, sum(losses), sum(map(len, pieces))
+        if giant is not None:
+            yield from self._train_giant(giant, shard_number=len(shards))
 
-    def _train_alone(self, job: tuple[int, Shard]) -> list[tuple[int, float, int]]:
-        number, shard = job
-        scratch, piece = self._scratch((number,)), shard.rounds[0][0]
+    def _train_shard(self, numbered_shard: tuple[int, Shard]) -> list[_Outcome]:
+        """Train a shard of one piece for all epochs, on this thread."""
+        number, shard = numbered_shard
+        [[piece]] = shard.rounds
+        scratch = self._scratch(stream=(number,))
         with self._loaded(shard, threads=1) as words:
             return [
-                (epoch, self._train_piece(words, scratch, piece), len(piece))
+                _Outcome(epoch, self._train_piece(words, scratch, piece), len(piece))
                 for epoch in range(self._epochs)
             ]
 
+    def _train_giant(self, giant: Shard, shard_number: int) -> Iterator[_Outcome]:
+        """Train round by round, with the threads sharing the pieces of each round."""
+        threads = self._settings.threads
+        with self._loaded(giant, threads) as words:
+
+            def train_piece(epoch: int, round_number: int, piece_number: int) -> float:
+                scratch = self._scratch(stream=(shard_number, epoch, round_number, piece_number))
+                return self._train_piece(words, scratch, giant.rounds[round_number][piece_number])
+
+            for epoch in range(self._epochs):
+                for round_number, pieces in enumerate(giant.rounds):
+                    train = partial(train_piece, epoch, round_number)
+                    loss = sum(ordered_map(train, range(len(pieces)), threads))
+                    yield _Outcome(epoch, loss, visits=sum(map(len, pieces)))
+
     def _train_piece(self, words: kernel.Words, scratch: kernel.Scratch, piece: Piece) -> float:
-        calls = -(-len(piece) * self._settings.batch_size * self._width // _WORK_AT_ONCE)
+        """Train one epoch of a piece, in calls that are short enough to stop between."""
+        work = len(piece) * self._settings.batch_size * self._width
+        calls = math.ceil(work / _WORK_AT_ONCE)
         loss = 0.0
         for call in range(calls):
             if self.stopped.is_set():
                 raise InterruptedError
-            attract, repel = (
-                np.ascontiguousarray(v[call::calls]) for v in (piece.attract, piece.repel)
-            )
+            # Neighbouring pairs are related, so each call takes pairs from all over the piece.
+            every_nth_pair = slice(call, None, calls)
+            attract = np.ascontiguousarray(piece.attract[every_nth_pair])
+            repel = np.ascontiguousarray(piece.repel[every_nth_pair])
             loss += kernel.train_epoch(words, scratch, self._objective, attract, repel)
         return loss
 
     @contextmanager
     def _loaded(self, shard: Shard, threads: int | None) -> Iterator[kernel.Words]:
         """A shard's words, which go back into the matrix once they are trained."""
-        rows, moving = shard.rows, len(shard.rows)
-        count = moving + _STILL_WORDS + 1
+        rows, trained = shard.rows, len(shard.rows)
+        count = trained + _FROZEN_WORDS + 1  # The last is the zero vector.
         units = aligned_zeros(count, self._width, np.int16)
         initial = aligned_zeros(count if self._objective.keep else 0, self._width, np.int16)
-        lengths, parts = self._lengths[rows], blocks(moving, _ROWS_AT_ONCE)
+        lengths = self._lengths[rows]
 
-        def load(at: slice) -> None:
-            kernel.gather(self._matrix, rows[at], inverse(lengths[at]), units[at])
+        def load(block: slice) -> None:
+            kernel.gather(self._matrix, rows[block], inverse(lengths[block]), units[block])
             if len(initial):
-                initial[at] = units[at]
+                initial[block] = units[block]
 
-        for_each(load, parts, threads)
-        kernel.gather(self._still, np.arange(_STILL_WORDS), self._still_scales, units[moving:])
+        def store(block: slice) -> None:
+            kernel.scatter(units[block], rows[block], lengths[block], self._matrix)
+
+        for_each(load, blocks(trained, _ROWS_AT_ONCE), threads)
+        kernel.gather(self._frozen, np.arange(_FROZEN_WORDS), self._frozen_scales, units[trained:])
         yield kernel.Words(
-            units,
-            initial,
-            np.ones(count, np.float32),
-            np.full((2, count), _INITIAL_ACCUMULATOR, np.float32),
-            self._families[np.r_[rows, self._still_rows, 0]],
-            np.full(count, -1, np.int32),
-            moving,
+            units=units,
+            initial=initial,
+            lengths=np.ones(count, np.float32),
+            accumulators=np.full((2, count), _INITIAL_ACCUMULATOR, np.float32),
+            clusters=self._clusters[np.concatenate((rows, self._frozen_rows, [0]))],
+            slots=np.full(count, -1, np.int32),
+            trained=trained,
         )
-        for_each(
-            lambda at: kernel.scatter(units[at], rows[at], lengths[at], self._matrix),
-            parts,
-            threads,
-        )
+        for_each(store, blocks(trained, _ROWS_AT_ONCE), threads)
 
-    def _scratch(self, name: tuple[int, ...]) -> kernel.Scratch:
-        places = -(-2 * self._settings.batch_size // kernel.LANES) * kernel.LANES
+    def _scratch(self, stream: tuple[int, ...]) -> kernel.Scratch:
+        """Working memory, with the random numbers that the seed gives to this stream."""
+        places = _padded(2 * self._settings.batch_size)
+        seeds = np.random.SeedSequence(self._settings.seed, spawn_key=stream)
         return kernel.Scratch(
             members=np.zeros(places, np.int32),
             upcoming=np.zeros(places, np.int32),
@@ -172,7 +197,5 @@ class _Trainer:
             gradients=aligned_zeros(places, self._width),
             owners=np.zeros(places, np.int32),
             visits=np.zeros(places, np.float32),
-            random=np.random.SeedSequence(self._settings.seed, spawn_key=name).generate_state(
-                1, np.uint64
-            ),
+            random=seeds.generate_state(1, np.uint64),
         )

@@ -33,7 +33,7 @@ def open_vectors(path: Path) -> Iterator[BinaryIO]:
                 wanted = path.relative_to(outer).as_posix() if outer != path else None
                 with _open_member(outer, archive, _choose_member(outer, archive, wanted)) as stream:
                     yield stream
-        except (zipfile.BadZipFile, RuntimeError) as error:  # the latter: encrypted, or unknown
+        except (zipfile.BadZipFile, RuntimeError) as error:  # An encrypted zip gives the second.
             raise MorphError(
                 f"{outer}: the zip archive is truncated, damaged or locked ({error}); "
                 "download it again, or unpack it yourself"
@@ -44,15 +44,16 @@ def open_vectors(path: Path) -> Iterator[BinaryIO]:
 def _open_member(
     path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo
 ) -> Iterator[BinaryIO]:
-    name, size = f"{path}/{member.filename}", min(member.compress_size, path.stat().st_size)
+    """Open a member, which may itself be compressed. `Unpacked` limits how far it may grow."""
+    name = f"{path}/{member.filename}"
+    size = min(member.compress_size, path.stat().st_size)
     with archive.open(member) as raw:
         inner = io.BufferedReader(Unpacked(name, raw, lambda: size))
         with unpacking(name, inner) as stream:
-            yield (
-                stream
-                if stream is inner
-                else io.BufferedReader(Unpacked(name, stream, lambda: size))
-            )
+            if stream is inner:
+                yield stream
+            else:
+                yield io.BufferedReader(Unpacked(name, stream, lambda: size))
 
 
 def _choose_member(path: Path, archive: zipfile.ZipFile, wanted: str | None) -> zipfile.ZipInfo:
@@ -65,7 +66,7 @@ def _choose_member(path: Path, archive: zipfile.ZipFile, wanted: str | None) -> 
     ]
     if len(members) == 1:
         return members[0]
-    # One model is often there twice, as model.bin and model.txt.
+    # One model is often there twice, as model.bin and model.txt. The binary one reads faster.
     models: dict[object, zipfile.ZipInfo] = {}
     for member in members[:_MOST_MEMBERS]:
         with _open_member(path, archive, member) as stream:
@@ -75,7 +76,8 @@ def _choose_member(path: Path, archive: zipfile.ZipFile, wanted: str | None) -> 
         except MorphError:
             continue
         stem = PurePosixPath(member.filename).with_suffix("")
-        model = (stem, layout.rows, layout.dimensions, *head[layout.start :].split(maxsplit=1)[:1])
+        first_key = head[layout.start :].split(maxsplit=1)[:1]
+        model = (stem, layout.rows, layout.dimensions, *first_key)
         if layout.binary or model not in models:
             models[model] = member
     names = [member.filename for member in models.values()]

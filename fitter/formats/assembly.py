@@ -33,6 +33,7 @@ def assemble(
         keys = keys[: wanted - len(words)]
         total = len(words) + len(keys)
         if total > len(matrix):
+            # Some headers count one row too few. Any other file may have many more rows to come.
             spare = 0 if total == (claimed or 0) + 1 else total // 8
             matrix.resize((total + spare, dimensions), refcheck=False)
         matrix[len(words) : total] = rows[: len(keys)]
@@ -61,8 +62,11 @@ def assemble(
 
 
 def _drop_repeats(words: list[str], matrix: Floats) -> tuple[list[str], str]:
-    first = dict(zip(reversed(words), range(len(words) - 1, -1, -1), strict=True))
-    kept = np.sort(np.fromiter(first.values(), np.int64, len(first)))
+    """Keep the first row of each key. Return the keys, and one that was repeated."""
+    first: dict[str, int] = {}
+    for row, word in enumerate(words):
+        first.setdefault(word, row)
+    kept = np.fromiter(first.values(), np.int64, len(first))
     example = next(word for row, word in enumerate(words) if first[word] != row)
     return keep_rows(words, matrix, kept), example
 

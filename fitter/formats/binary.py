@@ -16,11 +16,14 @@ LONGEST_KEY = 2**16
 
 def read_binary_rows(name: str, chunks: Iterator[bytes], layout: Layout) -> Iterator[Block]:
     size = 4 * layout.dimensions
+    # A match is a key and its values or, in the third group, the start of an unfinished row.
     record = re.compile(rb"\n?+([^ ]{0,%d}+) (.{%d})|(.+)" % (LONGEST_KEY, size), re.DOTALL)
     unfinished, done = b"", 0
     for chunk in chunks:
         records = record.findall(unfinished + chunk)
-        unfinished = records.pop()[2] if records and records[-1][2] else b""
+        unfinished = b""
+        if records and records[-1][2]:
+            _, _, unfinished = records.pop()
         if records:
             keys, values, _ = zip(*records, strict=True)
             words = from_bytes(b" ".join(keys)).split(" ")
@@ -47,7 +50,9 @@ def read_binary_rows(name: str, chunks: Iterator[bytes], layout: Layout) -> Iter
 def binary_chunks(vectors: Vectors) -> Iterator[bytes]:
     for rows in written_blocks(vectors):
         values = np.ascontiguousarray(vectors.matrix[rows], "<f4")
+        # A row is three parts: its key and a space, its values, and a line end.
         parts = [b"\n"] * (3 * len(values))
-        parts[0::3] = to_bytes(" \n".join(vectors.words[rows]) + " ").split(b"\n")
-        parts[1::3] = values.view(f"V{4 * vectors.dimensions}").ravel().tolist()
+        keys = to_bytes(" \n".join(vectors.words[rows]) + " ").split(b"\n")
+        row_bytes = values.view(f"V{4 * vectors.dimensions}").ravel().tolist()
+        parts[0::3], parts[1::3] = keys, row_bytes
         yield b"".join(parts)

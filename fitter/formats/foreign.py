@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,9 @@ PICKLE_MAGICS = tuple(bytes([0x80, protocol]) for protocol in range(2, 6))
 
 def read_spacy(folder: Path, limit: int | None) -> Vectors:
     """A pipeline's vectors. Keys that share a row each get their own copy of it."""
-    places = (found for at in ("vocab/", "*/vocab/", "") for found in folder.glob(at + "key2row"))
-    if (table := next(places, None)) is None:
+    patterns = ("vocab/key2row", "*/vocab/key2row", "key2row")
+    table = next(chain.from_iterable(map(folder.glob, patterns)), None)
+    if table is None:
         raise MorphError(f"{folder}: is a folder, but not a spaCy pipeline; name a vector file")
     spacy = import_extra("spacy", "spacy", f"{folder} is a spaCy pipeline, and reading it")
     with _as_bad_input(folder, "a spaCy pipeline"):
@@ -58,5 +60,5 @@ def _as_bad_input(path: Path, what: str) -> Iterator[None]:
         yield
     except MemoryError:
         raise
-    except Exception as error:  # these libraries raise all sorts on a damaged file
+    except Exception as error:  # These libraries raise errors of many types on a damaged file.
         raise MorphError(f"{path}: cannot be read as {what} ({error!r}); is it whole?") from error

@@ -40,17 +40,16 @@ def detect_layout(name: str, head: bytes) -> Layout:
         raise MorphError(f"{name}: the file is empty; download or export it again")
     header = _HEADER.match(head, start)
     start = header.end() if header else start
-    first_line = len(head[:start].splitlines()) + 1 - head[:start].endswith(codecs.BOM_UTF8)
-    first_end = re.search(rb"\r\n?|\n", head)
-    line_end = b"\r" if first_end and first_end[0] == b"\r" and b"\n" not in head else b"\n"
-    lines = [
-        line for line in head[start:].split(line_end, _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()
-    ]
-    separator = b"\t" if 2 * sum(b"\t" in line.rstrip() for line in lines) > len(lines) else b" "
+    first_line = len(head[:start].removeprefix(codecs.BOM_UTF8).splitlines()) + 1
+    line_end = b"\r" if b"\r" in head and b"\n" not in head else b"\n"
+    sample = head[start:].split(line_end, _SAMPLE_LINES)[:_SAMPLE_LINES]
+    lines = [line for line in sample if line.strip()]
+    lines_with_tabs = sum(b"\t" in line.rstrip() for line in lines)
+    separator = b"\t" if lines_with_tabs > len(lines) / 2 else b" "
 
     if header is None:
-        rows, dimensions = None, _commonest_width(lines, separator)
-        if not dimensions or not _width(lines[0], separator):
+        rows, dimensions = None, _commonest_number_count(lines, separator)
+        if not dimensions or not _number_count(lines[0], separator):
             opening = b"".join(lines[:1])[:40].decode(errors="replace")
             raise MorphError(
                 f"{name}: line {first_line} is neither a header such as `50000 300` nor a word "
@@ -69,14 +68,17 @@ def detect_layout(name: str, head: bytes) -> Layout:
 
 
 def _is_binary(body: bytes, first_line: bytes, dimensions: int) -> bool:
-    if _width(first_line, b" ") >= min(dimensions, 3):
+    """Whether the rows after a header are bytes of floats, and not decimals."""
+    if _number_count(first_line, b" ") >= min(dimensions, 3):
         return False
     values = body[body.find(b" ") + 1 :][: 4 * dimensions]
-    first_values = values.partition(b"\n")[0] if len(first_line) > dimensions else values
-    return bool(_NOT_TEXT.search(body[: 2**16])) or not first_values.isascii()
+    if len(first_line) > dimensions:
+        # The line is long enough to be text, and then the next key need not be ASCII.
+        values = values.partition(b"\n")[0]
+    return bool(_NOT_TEXT.search(body[: 2**16])) or not values.isascii()
 
 
-def _width(line: bytes, separator: bytes) -> int:
+def _number_count(line: bytes, separator: bytes) -> int:
     """How many numbers end the line, after a key."""
     fields = line.partition(separator)[2].split(maxsplit=MOST_DIMENSIONS + 1)
     return sum(1 for _ in takewhile(is_number, reversed(fields)))
@@ -86,6 +88,6 @@ def is_number(field: bytes) -> bool:
     return len(field) < 400 and NUMBER.fullmatch(field) is not None
 
 
-def _commonest_width(lines: list[bytes], separator: bytes) -> int:
-    widths = Counter(_width(line, separator) for line in lines)
-    return widths.most_common(1)[0][0] if widths else 0
+def _commonest_number_count(lines: list[bytes], separator: bytes) -> int:
+    counts = Counter(_number_count(line, separator) for line in lines)
+    return counts.most_common(1)[0][0] if counts else 0

@@ -54,7 +54,7 @@ def load_vectors(
         if layout.binary:
             parts = read_binary_rows(name, chunks, layout)
         else:
-            from fitter.formats.text import read_text_rows  # only text needs Numba
+            from fitter.formats.text import read_text_rows  # Only text needs Numba.
 
             parts = read_text_rows(name, chunks, layout, threads)
         with closing(cast(Generator[Block, None, None], parts)):

@@ -1,7 +1,5 @@
 """What one line of text vectors means, including the unusual ones that the kernel passes over."""
 
-import re
-
 import numpy as np
 
 from fitter.formats.layout import is_number
@@ -11,11 +9,11 @@ from morphdsl.files.text import LONGEST_LINE, from_bytes
 
 Block = tuple[list[str], Floats]  # some keys, and their rows
 
-_WHOLE_NUMBER = re.compile(rb"\d+")
 _VALUES_AT_ONCE = 2**18
 
 
 def written_blocks(vectors: Vectors) -> list[slice]:
+    """The blocks of rows that are written at once."""
     return blocks(len(vectors), max(1, _VALUES_AT_ONCE // vectors.dimensions))
 
 
@@ -29,21 +27,26 @@ def split_row(line: bytes, dimensions: int, separator: bytes) -> tuple[str, Floa
     parts = line.rsplit(maxsplit=dimensions)
     fields = parts[-dimensions:]
     if len(parts) > dimensions:
-        key = line.partition(b"\t")[0] if separator == b"\t" and b"\t" in line else parts[0]
-        spare = parts[0][len(key) :].split()
+        key = parts[0]
+        if separator == b"\t" and b"\t" in line:
+            key = line.partition(b"\t")[0]
+        extra_fields = parts[0][len(key) :].split()
     elif len(parts) == dimensions and line[:1].isspace():
-        key, spare = line[: len(line) - len(line.lstrip()) - 1], []  # a key of spaces, or none
+        # The key is empty or all spaces. The last space before the numbers is the separator.
+        indent = len(line) - len(line.lstrip())
+        key, extra_fields = line[: indent - 1], []
     else:
         raise ValueError(
             f"has {len(parts) - 1} of the {dimensions} numbers that a row needs; "
             "if the file was cut short, download or export it again"
         )
-    if stray := next((field for field in fields if not is_number(field)), None):
-        raise ValueError(
-            f"does not end in {dimensions} numbers: it has `{from_bytes(stray[:40])}`; "
-            "correct or remove the line"
-        )
-    if spare or (b"\t" not in line and _holds_values(key, fields)):
+    for field in fields:
+        if not is_number(field):
+            raise ValueError(
+                f"does not end in {dimensions} numbers: it has `{from_bytes(field[:40])}`; "
+                "correct or remove the line"
+            )
+    if extra_fields or (b"\t" not in line and _holds_values(key, fields)):
         raise ValueError(
             f"has more than the {dimensions} numbers of a row; correct the line or, "
             "if the key itself ends in a number, separate the fields with tabs"
@@ -60,7 +63,13 @@ def split_row(line: bytes, dimensions: int, separator: bytes) -> tuple[str, Floa
 
 
 def _holds_values(key: bytes, values: list[bytes]) -> bool:
-    """Whether a key with spaces has swallowed values. `route 12` among decimals has not."""
+    """Whether the numbers in a key with spaces are really surplus values of the row.
+
+    A whole number is taken as part of the key, as in `route 12`, if no value is a whole number.
+    """
     numbers = [part for part in key.split()[1:] if is_number(part)]
-    whole = _WHOLE_NUMBER.fullmatch
-    return bool(numbers) and (not all(map(whole, numbers)) or any(map(whole, values)))
+    if not numbers:
+        return False
+    if not all(number.isdigit() for number in numbers):
+        return True
+    return any(value.isdigit() for value in values)

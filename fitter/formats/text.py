@@ -23,23 +23,25 @@ def read_text_rows(
     line = layout.first_line
     parse = partial(_parse_lines, layout)
     for block, lines, fault in ordered_map(parse, _whole_lines(chunks, layout), threads):
-        yield block  # even before a fault, since the caller may want no more than these
+        yield block  # These rows come before any fault, since the caller may want no more.
         line += lines
         if fault:
             raise MorphError(f"{name}: line {line} {fault}")
 
 
 def _whole_lines(chunks: Iterator[bytes], layout: Layout) -> Iterator[bytes]:
+    """Cut the chunks at line ends, and add the padding that `parse_rows` needs."""
     unfinished = b""
     for chunk in chunks:
-        chunk = chunk.replace(layout.line_end, b"\n") if layout.line_end != b"\n" else chunk
+        if layout.line_end != b"\n":
+            chunk = chunk.replace(layout.line_end, b"\n")
         cut = chunk.rfind(b"\n") + 1
         if cut:
             yield b"".join((unfinished, memoryview(chunk)[:cut], bytes(PADDING)))
             unfinished = b""
         unfinished += chunk[cut:]
         if len(unfinished) > LONGEST_LINE:
-            break  # the parser refuses it, with its line number
+            break  # The parser will refuse this line, and give its number.
     if unfinished:
         yield unfinished + b"\n" + bytes(PADDING)
 
@@ -47,13 +49,15 @@ def _whole_lines(chunks: Iterator[bytes], layout: Layout) -> Iterator[bytes]:
 def _parse_lines(layout: Layout, text: bytes) -> tuple[Block, int, str | None]:
     """The rows, the number of lines that held them, and what is wrong with the next line."""
     data, end = np.frombuffer(text, np.uint8), len(text) - PADDING
-    rows = np.empty((end // (2 * layout.dimensions) + 1, layout.dimensions), np.float32)
+    most_rows = end // (2 * layout.dimensions) + 1  # A number takes at least two bytes.
+    rows = np.empty((most_rows, layout.dimensions), np.float32)
     keys = np.empty(end, np.uint8)
     words: list[str] = []
     at = blank = 0
     while at < end:
         at, size = parse_rows(data, at, end, ord(layout.separator), rows[len(words) :], keys)
         words += from_bytes(keys[:size].tobytes()).split("\n")[:-1]
+        # The kernel stops at a blank or unusual line. Python reads that, and the kernel goes on.
         if gap := _BLANK_LINES.match(text, at):
             at, blank = gap.end(), blank + gap[0].count(b"\n")
         elif at < end:
@@ -68,11 +72,14 @@ def _parse_lines(layout: Layout, text: bytes) -> tuple[Block, int, str | None]:
 
 
 def text_chunks(vectors: Vectors, separator: bytes, threads: int | None) -> Iterator[Bytes]:
+    """The lines of a text file after its header, block by block."""
+
     def format_block(rows: slice) -> Bytes:
         keys = np.frombuffer(to_bytes("\n".join([*vectors.words[rows], ""])), np.uint8)
         values = np.ascontiguousarray(vectors.matrix[rows], np.float32)
         out = np.empty(len(keys) + LONGEST_NUMBER * values.size + PADDING, np.uint8)
         ends = np.flatnonzero(keys == ord("\n"))
-        return out[: format_rows(keys, ends, values, values.view(np.int32), ord(separator), out)]
+        size = format_rows(keys, ends, values, values.view(np.int32), ord(separator), out)
+        return out[:size]
 
     return ordered_map(format_block, written_blocks(vectors), threads)

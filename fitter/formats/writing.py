@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from attrs import frozen
@@ -48,6 +48,7 @@ class OutputFormat:
         rows = []
         for block in blocks(len(words), 4096):
             keys = words[block]
+            # Only whitespace or a great length can spoil a key, so most blocks pass at once.
             if re.search(r"[ \t\n\r\v\f]", "".join(keys)) or max(map(len, keys)) > LONGEST_KEY // 4:
                 rows += [block.start + at for at, key in enumerate(keys) if not self._holds(key)]
         return rows
@@ -65,6 +66,7 @@ class OutputFormat:
 
 
 def _split_name(path: Path) -> tuple[str, str, Compression | None]:
+    """`de.vec.gz` gives `de`, `.vec` and `gz`. The suffix is empty if we cannot write it."""
     compression = next((kind for kind in COMPRESSIONS if path.suffix.lower() == f".{kind}"), None)
     inner = Path(path.stem) if compression or path.suffix.lower() == ".zip" else Path(path.name)
     if inner.suffix.lower() in _SEPARATORS:
@@ -75,7 +77,8 @@ def _split_name(path: Path) -> tuple[str, str, Compression | None]:
 def marked_name(source: Path, mark: str) -> Path:
     """`de.vec.gz` gives `de.fitted.vec.gz`, in the working folder."""
     stem, suffix, compression = _split_name(Path(os.path.abspath(source)))  # noqa: PTH100 - a link keeps its name
-    return Path(f"{stem}.{mark}{suffix or '.vec'}{f'.{compression}' if compression else ''}")
+    name = f"{stem}.{mark}{suffix or '.vec'}"
+    return Path(f"{name}.{compression}" if compression else name)
 
 
 def check_target(path: Path, inputs: Iterable[Path], *, force: bool = False) -> None:
@@ -89,7 +92,8 @@ def make_writable(vectors: Vectors, path: Path, *, skip: bool = False) -> Vector
     lost = OutputFormat.of(path).unwritable(words)
     if not lost:
         return vectors
-    which = f"{len(lost):,} of the keys, such as {', '.join(repr(words[r][:40]) for r in lost[:3])}"
+    examples = ", ".join(repr(words[row][:40]) for row in lost[:3])
+    which = f"{len(lost):,} of the keys, such as {examples}"
     if not skip:
         raise MorphError(
             f"{path}: this format cannot hold {which}. Text and .tsv hold spaces inside a key, "
@@ -112,23 +116,26 @@ def save_vectors(
     if layout.suffix == ".bin":
         chunks = binary_chunks(vectors)
     else:
-        from fitter.formats.text import text_chunks  # only text needs Numba
+        from fitter.formats.text import text_chunks  # Only text needs Numba.
 
         chunks = text_chunks(vectors, _SEPARATORS[layout.suffix], threads)
-    header = [b"%d %d\n" % (len(vectors), vectors.dimensions)] * (layout.suffix != ".tsv")
-    chunks, count = chain(header, chunks), len(header) + len(written_blocks(vectors))
+    count = len(written_blocks(vectors))
+    if layout.suffix != ".tsv":
+        header = b"%d %d\n" % (len(vectors), vectors.dimensions)
+        chunks = chain([header], chunks)
+        count += 1
     if layout.compression:
         # Each of these formats may be a series of streams, so threads can share the work.
         chunks = ordered_map(partial(_compressed, layout.compression), chunks, threads)
     with replacing(path) as file:
-        started = 0
+        flushed = 0
         for done, chunk in enumerate(chunks, 1):
-            file.write(chunk)
+            file.write(cast(bytes, chunk))
             progress("Writing", done / count)
-            if hasattr(os, "posix_fadvise") and file.tell() - started > _WRITE_BACK_BYTES:
-                # This starts the disk on the pages, so that the final sync has little left to do.
-                os.posix_fadvise(file.fileno(), started, 0, os.POSIX_FADV_DONTNEED)
-                started = file.tell()
+            if hasattr(os, "posix_fadvise") and file.tell() - flushed > _WRITE_BACK_BYTES:
+                # This makes the system start writing, so that the final sync has little left.
+                os.posix_fadvise(file.fileno(), flushed, 0, os.POSIX_FADV_DONTNEED)
+                flushed = file.tell()
 
 
 def _compressed(kind: Compression, chunk: Any) -> bytes:
