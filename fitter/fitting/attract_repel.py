@@ -193,7 +193,7 @@ class _Trainer:
             negatives=np.zeros(places, np.int32),
             order=np.zeros(places, np.int32),
             candidates=np.zeros(places, np.int32),
-            scores=np.zeros((places, places), np.int32),
+            scores=aligned_zeros(places, places, np.int32),
             gradients=aligned_zeros(places, self._width),
             owners=np.zeros(places, np.int32),
             visits=np.zeros(places, np.float32),
