@@ -15,7 +15,7 @@ from morphdsl.constraints.model import Constraints, Origin, Sources
 from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.files.gold import Inflection, is_gold, read_gold
-from morphdsl.files.lists import read_lexicon, read_pairs
+from morphdsl.files.lists import is_saved_table, read_lexicon, read_pairs
 from morphdsl.files.text import read_lines
 from morphdsl.keys import Keys
 from morphdsl.language.checker import load_rules
@@ -75,8 +75,9 @@ def read_lists(
         if lexicon:
             lists[Origin(name, relation, "list")] = read_lexicon(path)
             continue
-        lines = list(read_lines(path))  # The file may be a pipe, so it is read only once.
-        if relation == "attract" and is_gold(lines):
+        # The file may be a pipe, so it is read only once.
+        lines = list(read_lines(path, holds_keys=is_saved_table(path)))
+        if relation == "attract" and is_gold(path, lines):
             lists[Origin(name, relation, "gold")] = read_gold(path, lines)
         else:
             lists[Origin(name, relation, "list")] = read_pairs(path, lines)

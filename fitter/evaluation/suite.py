@@ -1,5 +1,7 @@
 """`fitter eval` as one call."""
 
+import logging
+import re
 from collections.abc import Mapping, Sequence
 
 from fitter.evaluation.ratings import Ratings, widen
@@ -9,6 +11,8 @@ from morphdsl.constraints.compiler import compile_rules
 from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
 from morphdsl.language.model import RuleSet
+
+_WORD_WITH_CLASS = re.compile(r".+[-_./]([nvajr]|[A-Z]{1,5}|noun|verb|adj|adv)")
 
 
 def evaluate_all(
@@ -36,6 +40,16 @@ def evaluate_all(
         zipf = words.zipf(set_language, counts) if bands else None
         results.append(evaluate(vectors, ratings, against=against, frequencies=zipf, guess=guess))
     if not any(result.covered for result in results):
-        hint = vectors.keys.pattern_hint() or "Are they in the same language?"
-        raise MorphError(f"the vectors know no pair of {sets[0].name}. {hint}")
+        raise MorphError(_none_known(sets[0], vectors.keys))
+    for ratings, result in zip(sets, results, strict=False):
+        if not result.covered:
+            logging.getLogger("fitter").warning(_none_known(ratings, vectors.keys))
     return results
+
+
+def _none_known(ratings: Ratings, keys: Keys) -> str:
+    hint = keys.pattern_hint() or "Are they in the same language?"
+    if all(map(_WORD_WITH_CLASS.fullmatch, ratings.words)):
+        hint = "In that file the words carry a word class, which the keys lack; remove it."
+    first_words = ", ".join(ratings.words[:5])
+    return f"the vectors know no pair of {ratings.name}, which starts with {first_words}. {hint}"

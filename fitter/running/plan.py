@@ -12,14 +12,13 @@ from fitter.fitting.methods import METHODS
 from fitter.formats.archives import file_on_disk
 from fitter.formats.reading import load_vectors
 from fitter.formats.writing import OutputFormat, check_target, marked_name
-from fitter.frequencies import read_counts
 from fitter.running.options import CONFIG, RunOptions
 from morphdsl.constraints.folder import check_folder, load_constraints
 from morphdsl.constraints.model import Origin
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import base_language
 from morphdsl.files.gold import Inflection
-from morphdsl.files.lists import read_words
+from morphdsl.files.lists import read_counts, read_words
 from morphdsl.files.output import check_output
 from morphdsl.language.checker import load_rules
 from morphdsl.language.model import RuleSet

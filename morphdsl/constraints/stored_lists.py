@@ -54,7 +54,7 @@ def read_lists_of_version_1(attract: Path, repel: Path) -> StoredLists:
     lists: StoredLists = {}
     tables = {Origin("", "attract", "list"): attract, Origin("", "repel", "list"): repel}
     for origin, path in tables.items():
-        for line in filter(None, read_lines(path)):
+        for line in filter(None, read_lines(path, holds_keys=True)):
             left, right, name = line.split("\t")
             if ":" in name:
                 lists.setdefault(origin._replace(name=name), []).append((left, right))

@@ -8,12 +8,14 @@ from pathlib import Path
 from attrs import frozen
 
 from morphdsl.errors import MorphError
-from morphdsl.files.tables import split_rows
+from morphdsl.files.headings import cell_at, named_pair
+from morphdsl.files.tables import Table, counted, log_reading, read_table
 from morphdsl.files.text import read_lines
 
 _CONLLU_COLUMNS = 10
 _INFLECTING = ("NOUN", "VERB", "ADJ")
 _UNIMORPH_FEATURES = re.compile(r"(.*[;.])?(N|V|ADJ)([;.].*)?")
+_UNIMORPH_CLASSES = {"N", "PROPN", "V", "ADJ", "ADV", "PRO", "DET", "ART", "NUM", "AUX", "ADP"}
 
 
 @frozen
@@ -54,21 +56,24 @@ def read_conllu(path: Path, lines: Iterable[str] | None = None) -> Iterator[list
         yield sentence
 
 
-def is_gold(lines: list[str]) -> bool:
-    return _is_conllu(lines) or _is_unimorph(lines)
+def is_gold(path: Path, lines: list[str]) -> bool:
+    return _is_conllu(lines) or _is_unimorph(path, lines)
 
 
 def read_gold(path: str | Path, lines: list[str] | None = None) -> list[Inflection]:
     """The distinct forms of nouns, verbs and adjectives, without negated ones."""
     path = Path(path)
     lines = list(read_lines(path)) if lines is None else lines  # once, as it may be a pipe
-    if not is_gold(lines):
+    if not is_gold(path, lines):
         raise MorphError(
             f"{path}: is neither CoNLL-U (ten tab-separated columns) "
             "nor UniMorph (lemma, form, features such as N;PL)"
         )
     read = _from_conllu if _is_conllu(lines) else _from_unimorph
-    return list(dict.fromkeys(read(path, lines)))
+    inflections = list(dict.fromkeys(read(path, lines)))
+    kind = "a CoNLL-U treebank" if read is _from_conllu else "a UniMorph table"
+    log_reading(path, f"{counted(len(inflections), 'form')} from {kind}")
+    return inflections
 
 
 def _is_conllu(lines: list[str]) -> bool:
@@ -76,10 +81,25 @@ def _is_conllu(lines: list[str]) -> bool:
     return any(re.match(r"1(-\d+)?(\t[^\t]*){9}", line) for line in islice(rows, 5))
 
 
-def _is_unimorph(lines: list[str]) -> bool:
-    rows = [fields for _, fields in islice(split_rows(lines, columns=3), 50)]
-    tagged = sum(len(row) > 2 and bool(re.match(r"[A-Z0-9.]+;", row[2].upper())) for row in rows)
-    return 2 * tagged > len(rows)
+def _is_unimorph(path: Path, lines: list[str]) -> bool:
+    table = read_table(path, lines, columns=3, words=2)
+    cells = table.column(_unimorph_columns(table)[2])
+    return 2 * sum(map(_are_features, cells)) > len(cells)
+
+
+def _are_features(cell: str) -> bool:
+    """Whether a cell is such as N;PL, and not a note that happens to hold a semicolon."""
+    features = re.split(r"[;|.]", cell.upper())
+    return len(features) > 1 and not _UNIMORPH_CLASSES.isdisjoint(features)
+
+
+def _unimorph_columns(table: Table) -> list[int]:
+    """The columns of the lemma, the form and the features."""
+    texts = table.text_columns()
+    if len(texts) < 3:
+        return [0, 1, 2]
+    lemma, form = named_pair(table.names) or texts[:2]
+    return [lemma, form, next(column for column in texts if column not in (lemma, form))]
 
 
 def _from_conllu(path: Path, lines: list[str]) -> Iterator[Inflection]:
@@ -91,10 +111,13 @@ def _from_conllu(path: Path, lines: list[str]) -> Iterator[Inflection]:
 
 
 def _from_unimorph(path: Path, lines: list[str]) -> Iterator[Inflection]:
-    for number, fields in split_rows(lines, columns=3):
-        if len(fields) < 3:
-            raise MorphError(f"{path}: line {number} lacks one of lemma, form and features")
-        lemma, form, features = fields[0], fields[1], fields[2].upper()
+    table = read_table(path, lines, columns=3, words=2)
+    columns = _unimorph_columns(table)
+    for number, cells in table.rows:
+        lemma, form, features = (cell_at(cells, column) for column in columns)
+        if not (lemma and form and features):
+            raise table.fault(number, "lacks one of lemma, form and features")
+        features = features.upper().replace("|", ";")  # Files of segmentations have N|PL.
         found = _UNIMORPH_FEATURES.fullmatch(features)
         if found and "NEG" not in features.split(";") and " " not in form:
             yield Inflection(form, lemma, found[2])

@@ -1,17 +1,22 @@
-"""Word lists, pair lists and lexicons."""
+"""Word lists, counts, pair lists and lexicons."""
 
 import re
-from itertools import chain, islice
+from collections.abc import Iterable
+from itertools import chain, compress
 from pathlib import Path
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from morphdsl.errors import MorphError
-from morphdsl.files.tables import Row, number_in, split_rows
-from morphdsl.files.text import read_lines
+from morphdsl.files.cells import Dialect
+from morphdsl.files.headings import COUNT, HEAD_WORD, WORD, cell_at, named, named_pair, plain_name
+from morphdsl.files.numbers import Counts, is_number
+from morphdsl.files.tables import Table, columns_text, counted, log_reading, read_table
+from morphdsl.files.text import checked_lines, read_blocks, read_lines
+from morphdsl.files.word_sources import find_vector_text, hunspell_stems, is_hunspell
 
-_HEADING = re.compile(r"(word|w|term)[ _]?[12ab]", re.IGNORECASE)
-_MOST_HEADING_ROWS = 6
+_NAME_THE_PAIR = "Choose with a heading that names the two columns word1 and word2."
+_BETWEEN_NEIGHBOURS = re.compile(r"(?<=\D)[,;|]")
 
 
 @frozen
@@ -19,63 +24,201 @@ class WordList:
     name: str
     words: list[str] = field(repr=False)
     counts: list[float] | None = field(default=None, repr=False)
-    uncounted_line: int = 1  # if there are no counts, the first line that lacks one
     phrase_line: int | None = None  # the first line with text after its word
 
 
 def read_words(path: Path) -> WordList:
-    """A word a line; what follows it is a count, or is ignored. Of repeats the first wins."""
-    rows = split_rows(read_lines(path), columns=1, most=2)
-    counts: dict[str, float | None] = {}
-    uncounted = phrase = 0
-    for line, fields in chain(_without_headings(list(islice(rows, _MOST_HEADING_ROWS))), rows):
-        count = _count(fields[1]) if len(fields) == 2 else None
-        counts.setdefault(fields[0], count)
-        if count is None:
-            uncounted = uncounted or line
-            phrase = phrase or (line if len(fields) > 1 and fields[1][0].isalpha() else 0)
-    known = None if uncounted else [count or 0.0 for count in counts.values()]
-    return WordList(str(path), list(counts), known, uncounted, phrase or None)
+    """The words of a list, of text vectors or of a Hunspell dictionary, each once."""
+    blocks = read_blocks(path)
+    first_lines = next(blocks)
+    vectors = find_vector_text(first_lines)
+    lines = checked_lines(path, chain([first_lines], blocks), holds_keys=vectors is not None)
+    if vectors:
+        words = list(dict.fromkeys(vectors.keys(lines)))
+        log_reading(path, f"{counted(len(words), 'key')} of text vectors")
+        return WordList(str(path), words)
+    if is_hunspell(path, first_lines):
+        words = list(dict.fromkeys(hunspell_stems(lines)))
+        log_reading(
+            path,
+            f"{counted(len(words), 'stem')} of a Hunspell dictionary, without the forms that "
+            "their flags stand for",
+        )
+        return WordList(str(path), words)
+    table = read_table(path, lines, columns=1, words=1)
+    if _has_lone_heading(table, first_lines[0]):
+        table = evolve(table, heading_line=next(table.rows)[0])
+    return _words_in(table, needs_counts=False)
 
 
-def _without_headings(rows: list[Row]) -> list[Row]:
-    """Drop the sizes at the top of a vector file, or all down to a heading over counts."""
-    counted = [len(fields) == 2 and _count(fields[1]) is not None for _, fields in rows]
-    if counted[:2] == [True, False] and rows[0][1][0].isdecimal():
-        return rows[1:]
-    first = counted.index(True) if True in counted else 0
-    return rows[first:] if first and len(rows[first - 1][1]) == 2 else rows
+def read_counts(path: Path) -> dict[str, float]:
+    """Each word's count. A line without one is refused."""
+    table = read_table(path, read_lines(path), columns=2, words=1)
+    listed = _words_in(table, needs_counts=True)
+    if not listed.counts:
+        raise MorphError(f"{path}: holds no counts; each line needs a word and its count")
+    return dict(zip(listed.words, listed.counts, strict=True))
 
 
-def _count(text: str) -> float | None:
-    grouped = re.fullmatch(r"[1-9]\d{0,2}([,.'\s]\d{3})+", text)
-    return number_in(re.sub(r"\D", "", text) if grouped else text)
+def _has_lone_heading(table: Table, first_line: str) -> bool:
+    """A first line `word` is a word in plain text, and a heading where a spreadsheet wrote it."""
+    is_from_spreadsheet = first_line.startswith('"') or table.path.suffix.lower() == ".csv"
+    is_name = WORD.fullmatch(plain_name(first_line)) is not None
+    return table.heading_line is None and is_from_spreadsheet and is_name
 
 
-def read_pairs(path: Path, lines: list[str] | None = None) -> list[tuple[str, str]]:
-    """Two words a line. A third column, such as a rule's name, is ignored if every row has it."""
-    lines = list(read_lines(path)) if lines is None else lines
-    rows = list(split_rows(lines, columns=2))
-    for index, (_, fields) in enumerate(rows[:_MOST_HEADING_ROWS]):
-        if len(fields) > 1 and all(map(_HEADING.fullmatch, fields[:2])):
-            del rows[: index + 1]
-            break
-    # Three words with only spaces between them are more likely a lexicon.
-    annotated = all(
-        len(fields) == 3
-        and (re.search("[\t,;|]", lines[number - 1]) or number_in(fields[2]) is not None)
-        for number, fields in rows
-    )
-    for number, fields in rows:
-        if len(fields) != 2 and not annotated:
-            raise MorphError(
-                f"{path}: line {number} is not a pair of words ({' '.join(fields)[:60]}). Remove "
-                "it if it is a title; pass lines of a head word and its neighbours as --lexicon."
-            )
-    return [(fields[0], fields[1]) for _, fields in rows]
+def _words_in(table: Table, needs_counts: bool) -> WordList:
+    candidates = named(table.names, WORD) + named(table.names, HEAD_WORD) + table.text_columns()
+    word_column = candidates[0] if candidates else 0
+    count_column = _count_column(table, word_column, needs_counts)
+    counts = Counts() if count_column is not None or needs_counts else None
+    width, spaced = table.width, table.separator == " "
+
+    words: dict[str, None] = {}
+    is_first = bytearray()  # For each count, this says whether its word was new.
+    phrase_line = None
+    for line, cells in table.rows:
+        word = cells[word_column] if word_column < len(cells) else ""
+        if not word:
+            # Programs count the empty word too, and pandas writes `null` as an empty cell.
+            if all(is_number(cell) for cell in cells if cell):
+                continue
+            raise table.fault(line, f"has no word in column {word_column + 1}; correct it")
+        if counts is not None:
+            # In a longer row, the separator has cut a phrase or a number in two.
+            fits = len(cells) == width or not any(cells[width:])
+            count = cell_at(cells, count_column) if fits and count_column is not None else ""
+            if counts.add(count):
+                is_first.append(word not in words)
+            elif needs_counts:
+                raise table.fault(line, _count_fault(count))
+            else:
+                counts = None
+        words[word] = None
+        if spaced and phrase_line is None and len(cells) > word_column + 1:
+            phrase_line = line if cells[word_column + 1][:1].isalpha() else None
+
+    contents = counted(len(words), "word")
+    if width > 1:
+        contents += f" from {columns_text([word_column])}"
+    values = None
+    if counts is not None and count_column is not None:
+        style, all_values = counts.settled()
+        values = list(compress(all_values, is_first))
+        contents += f", with counts ({style.name}) from {columns_text([count_column])}"
+    if phrase_line:
+        contents += f" (of line {phrase_line} and others like it, only the first word)"
+    table.log(contents)
+    return WordList(str(table.path), list(words), values, phrase_line)
+
+
+def _count_fault(cell: str) -> str:
+    if is_number(cell):
+        return f"writes its count ({cell}) in another number format than the lines above; use one"
+    return "is not a word and its count; correct it"
+
+
+def _count_column(table: Table, word_column: int, needs_counts: bool) -> int | None:
+    by_name = named(table.names, COUNT)
+    if by_name:
+        return by_name[0]
+    numbers = [column for column in table.number_columns() if column != word_column]
+    after_word = [column for column in numbers if column > word_column]
+    if len(numbers) > 1:
+        without_ids = [column for column in numbers if not table.is_id(column)]
+        numbers = [column for column in after_word if column in without_ids]
+        numbers = numbers or without_ids or after_word
+    elif numbers and not after_word and table.column(numbers[0])[:3] in (list("012"), list("123")):
+        return None  # The lines are only numbered.
+    if len(numbers) > 1 and needs_counts:
+        raise table.two_readings(
+            f"the counts may be in {columns_text(numbers[:1])}, or in {columns_text(numbers[1:2])}",
+            "Choose with a heading that names the two columns word and count.",
+        )
+    return numbers[0] if len(numbers) == 1 else None
+
+
+def is_saved_table(path: Path) -> bool:
+    """Whether a file is a table in a constraints folder, and so holds the keys of vectors."""
+    is_table = path.name.startswith(("attract", "repel", "dropped")) and ".tsv" in path.suffixes
+    return is_table and path.with_name("resolved.morph").is_file()
+
+
+def read_pairs(path: Path, lines: Iterable[str] | None = None) -> list[tuple[str, str]]:
+    """Two words a row. Other columns are ignored, unless they may be the rest of a lexicon."""
+    if lines is None:
+        lines = read_lines(path, holds_keys=is_saved_table(path))
+    if is_saved_table(path):
+        exact = Dialect("\t", has_phrases=True, padding="")
+        table = read_table(path, lines, columns=2, words=2, dialect=exact)
+        columns = named_pair(table.names) or (0, 1)
+        pairs = [table.pair_in(row, columns) for row in table.rows]
+    else:
+        table = read_table(path, lines, columns=2, words=2)
+        columns = table.pair_columns(_NAME_THE_PAIR)
+        pairs = _pairs_in(table, columns)
+    table.log(f"{counted(len(pairs), 'pair')} from {columns_text(columns)}")
+    return pairs
+
+
+def _pairs_in(table: Table, columns: tuple[int, int]) -> list[tuple[str, str]]:
+    spaced = table.separator == " "
+    if table.names and not spaced:
+        return [table.pair_in(row, columns) for row in table.rows]
+    # Without a heading, further words are notes only if they fill a column of their own.
+    notes = [at for at in table.text_columns() if at > columns[1] and all(table.column(at))]
+    if spaced and not table.names:
+        notes = []
+    if len(notes) > 1 and not table.names and columns[1] == columns[0] + 1:
+        notes = []
+    pairs = []
+    for line, cells in table.rows:
+        pairs.append(table.pair_in((line, cells), columns))
+        for column in range(columns[1] + 1, len(cells)):
+            if cells[column] and column not in notes and not is_number(cells[column]):
+                raise table.fault(
+                    line,
+                    "has more than two words. If it is a head word and its neighbours, pass the "
+                    "file as --lexicon. If the rest is a note, add a heading that names the first "
+                    "two columns word1 and word2. If it is a title, remove it.",
+                )
+    return pairs
 
 
 def read_lexicon(path: Path) -> list[tuple[str, str]]:
     """A head word and then its neighbours on each line, as pairs."""
-    rows = split_rows(read_lines(path), columns=1)
-    return [(head, other) for _, (head, *others) in rows for other in others]
+    table = read_table(path, read_lines(path), columns=2, words=2)
+    texts = table.text_columns()
+    head_column = texts[0] if texts and (len(texts) > 1 or table.names) else 0
+    between = _inner_separator(table, head_column)
+    pairs, heads = [], 0
+    for line, cells in table.rows:
+        head, neighbours = cell_at(cells, head_column), cells[head_column + 1 :]
+        if not head:
+            raise table.fault(line, "has no head word; correct or remove it")
+        if between:
+            neighbours = [word.strip(" ") for cell in neighbours for word in between.split(cell)]
+        pairs += [(head, neighbour) for neighbour in neighbours if neighbour]
+        heads += 1
+    table.log(f"{counted(heads, 'head word')} with {counted(len(pairs), 'neighbour')}")
+    return pairs
+
+
+def _inner_separator(table: Table, head_column: int) -> re.Pattern[str] | None:
+    """What separates the neighbours if they share one cell, as in `walk: walks, walked`."""
+    if table.separator == " " or any(any(cells[head_column + 2 :]) for cells in table.sample):
+        return None
+    cells = table.column(head_column + 1)
+    if any(" " in head for head in table.column(head_column)) and table.separator != ":":
+        has_marks = 4 * sum(bool(_BETWEEN_NEIGHBOURS.search(cell)) for cell in cells) >= len(cells)
+        return _BETWEEN_NEIGHBOURS if has_marks else None
+    if any(map(_BETWEEN_NEIGHBOURS.search, cells)):
+        return _BETWEEN_NEIGHBOURS
+    if table.separator == ":":
+        return re.compile(" ")
+    if cells and 4 * sum(" " in cell for cell in cells) >= len(cells):
+        raise table.two_readings(
+            "a cell holds several words, which may be one phrase or several neighbours",
+            "For phrases, pass the file as --attract. For neighbours, put commas between them.",
+        )
+    return None

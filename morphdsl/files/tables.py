@@ -1,63 +1,211 @@
-"""Rows of fields, as they come from editors, scripts and spreadsheets."""
+"""The one reader of tables, as they come from editors, scripts and spreadsheets.
 
-import csv
+The layout is settled once, on a sample of the file. Every row is then held to that layout.
+"""
+
+import logging
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, dropwhile, pairwise
+from pathlib import Path
 
-Row = tuple[int, list[str]]  # line number, fields
+from attrs import field, frozen
 
-_SAMPLE_LINES = 200
-_NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+from morphdsl.errors import MorphError
+from morphdsl.files.cells import SEPARATORS, Dialect, Row, find_dialect
+from morphdsl.files.headings import ID, cell_at, find_heading, named, named_pair, names_in
+from morphdsl.files.numbers import is_missing, is_number
+
+_TOP_LINES = 20
+_SAMPLE_LINES = 300
+_ENOUGH_ROWS = 50  # In so many rows, it is no accident if values never repeat, or always do.
+_MOST_LABELS = 12
+_LETTER = re.compile(r"[^\W\d_]")
+_CODE = re.compile(r"[A-Za-z]*[-_]?\d+")
+_WORD_CLASS = re.compile(
+    r"[nvajr]|(noun|verb|adj|adjective|adv|adverb)s?|propn|nn[sp]?|vb[dgnpz]?|jj|rb", re.IGNORECASE
+)
 
 
-def split_rows(text: Iterable[str], columns: int, *, most: int = -1) -> Iterator[Row]:
-    """The rows that are not empty, cut at whichever separator gives them `columns` fields.
+@frozen
+class Table:
+    """Columns are counted from 0 here, and from 1 in messages."""
 
-    Only ASCII separates: a no-break space is part of a word. Past `most` fields, the rest
-    of a line may be left uncut.
+    path: Path
+    separator: str
+    heading_line: int | None
+    names: list[str]  # the heading's names in lower case, if there are any
+    sample: list[list[str]] = field(repr=False)  # the cells of some rows below the heading
+    rows: Iterator[Row] = field(repr=False)  # all the rows below the heading, to be read once
+
+    @property
+    def width(self) -> int:
+        """The number of columns that the heading has, or else that most rows have."""
+        return len(self.names) or _usual_width(self.sample)
+
+    def column(self, column: int) -> list[str]:
+        return [cell_at(cells, column) for cells in self.sample]
+
+    def number_columns(self) -> list[int]:
+        return _number_columns(self.sample)
+
+    def filled_columns(self) -> list[int]:
+        """The columns in which at least half of the rows have something."""
+        columns = range(self.width)
+        return [at for at in columns if 2 * self.column(at).count("") <= len(self.sample)]
+
+    def text_columns(self) -> list[int]:
+        others = self.number_columns() + named(self.names, ID)
+        return [column for column in self.filled_columns() if column not in others]
+
+    def is_id(self, column: int) -> bool:
+        """Whether a column numbers the rows, as an index, a rank or an ID does."""
+        if column in named(self.names, ID):
+            return True
+        cells = self.column(column)
+        if not all(cell.isdecimal() for cell in cells):
+            return False
+        if len(cells) >= _ENOUGH_ROWS:
+            return len(set(cells)) == len(cells)
+        values = [float(cell) for cell in cells]
+        rises = all(one < following for one, following in pairwise(values))
+        return rises and (len(values) > 2 or values in ([0, 1], [1, 2]))
+
+    def pair_columns(self, remedy: str) -> tuple[int, int]:
+        """The columns of each row's two words. `remedy` says how to choose between two readings."""
+        by_name = named_pair(self.names)
+        if by_name:
+            return by_name
+        texts = self.text_columns()
+        if len(texts) < 2:  # Numbers can be words too.
+            filled = self.filled_columns()
+            return (filled[0], filled[1]) if len(filled) > 1 else (0, 1)
+        if len(texts) > 2 and self._holds(texts[0], _CODE) and not self._holds(texts[1], _CODE):
+            texts = texts[1:]  # The rows have IDs such as q17.
+        if len(texts) > 3 and self._is_label(texts[1]) and self._is_label(texts[3]):
+            return texts[0], texts[2]  # Each word is followed by its class.
+        if len(texts) > 2 and not self._is_label(texts[2]):
+            words = [column for column in texts[:3] if not self._is_label(column)]
+            if len(words) == 2:
+                raise self.two_readings(
+                    f"the words may be in {columns_text(texts[:2])}, or in {columns_text(words)}",
+                    remedy,
+                )
+        return texts[0], texts[1]
+
+    def _holds(self, column: int, pattern: re.Pattern[str]) -> bool:
+        return all(map(pattern.fullmatch, self.column(column)))
+
+    def _is_label(self, column: int) -> bool:
+        """Whether a column holds word classes, or a few other labels again and again."""
+        if len(self.sample) >= _ENOUGH_ROWS:
+            return len(set(self.column(column))) <= _MOST_LABELS
+        return len(self.sample) > 1 and self._holds(column, _WORD_CLASS)
+
+    def pair_in(self, row: Row, columns: tuple[int, int]) -> tuple[str, str]:
+        line, cells = row
+        left, right = cell_at(cells, columns[0]), cell_at(cells, columns[1])
+        if not left or not right:
+            found = "one word" if left or right else "no words"
+            raise self.fault(line, f"has {found} where a pair has two; correct or remove it")
+        return left, right
+
+    def fault(self, line: int, text: str) -> MorphError:
+        return MorphError(f"{self.path}: line {line} {text}")
+
+    def two_readings(self, readings: str, remedy: str) -> MorphError:
+        return MorphError(f"{self.path}: can be read in two ways: {readings}. {remedy}")
+
+    def log(self, contents: str) -> None:
+        """Say what was read, and how."""
+        if self.width > 1:
+            contents += f", separated by {SEPARATORS[self.separator]}"
+        if self.heading_line:
+            contents += f", below the heading on line {self.heading_line}"
+        log_reading(self.path, contents)
+
+
+def read_table(
+    path: Path, lines: Iterable[str], *, columns: int, words: int, dialect: Dialect | None = None
+) -> Table:
+    """Settle the layout of a table with at least so many `columns`, of which some hold `words`."""
+    numbered = enumerate(lines, 1)
+    start, sampled = _take_sample(numbered)
+    dialect = dialect or find_dialect([line for _, line in sampled], columns)
+    # The sample may end inside a cell of several lines, so it gets a mark that closes one.
+    last = sampled[-1][0] if sampled else 0
+    sample_rows = [row for row in dialect.rows(path, [*sampled, (last + 1, '"')]) if row[0] <= last]
+    sample = [cells for _, cells in sample_rows]
+    rows = dialect.rows(path, chain(start, numbered))
+
+    spaced = dialect.separator == " "
+    heading = find_heading(sample, _number_columns(sample), words, spaced)
+    if heading is None:
+        return Table(path, dialect.separator, None, [], sample, rows)
+    heading_line, cells = sample_rows[heading]
+    sample = sample[heading + 1 :]
+    names = _lined_up(names_in(cells, spaced), sample, spaced)
+    rows = dropwhile(lambda row: row[0] <= heading_line, rows)
+    return Table(path, dialect.separator, heading_line, names, sample, rows)
+
+
+def _take_sample(
+    lines: Iterator[tuple[int, str]],
+) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+    """All the lines that were taken, and those of them that show the layout.
+
+    A sorted list may start with thousands of numbers, which do not show where its words are.
     """
-    lines = enumerate(text, 1)
-    sample = list(islice(lines, _SAMPLE_LINES))
-    separator = _separator([line for _, line in sample if line.strip(" \t")], columns)
-    for number, line in chain(sample, lines):
-        if (fields := _split(line, separator, most)) and not line.startswith(("# ", "sep=")):
-            yield number, fields
+    taken, sample = [], []
+    for number, line in lines:
+        taken.append((number, line))
+        if number <= _TOP_LINES or '"' in line or _LETTER.search(line):
+            sample.append((number, line))
+            if len(sample) == _SAMPLE_LINES:
+                break
+    return taken, sample
 
 
-def _separator(lines: list[str], columns: int) -> str:
-    def fitting(separator: str) -> int:
-        return sum(separator in line and len(_split(line, separator)) >= columns for line in lines)
-
-    best = max("\t;,|", key=fitting)
-    return best if 2 * fitting(best) > len(lines) else " "
-
-
-def _split(line: str, separator: str, most: int = -1) -> list[str]:
-    if separator in " \t":
-        cut = "\t" if "\t" in line else " "
-        if cut not in line and '"' not in line:
-            return [line] if line else []
-        fields = line.lstrip(" \t").split(cut, most)
-        if '"' in line:
-            fields = [_unquoted(field) for field in fields]
-    else:
-        try:
-            fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        except csv.Error:  # a field beyond the module's size limit
-            fields = line.split(separator)
-    return [field for field in (field.strip(" \t") for field in fields) if field]
+def _lined_up(names: list[str], sample: list[list[str]], spaced: bool) -> list[str]:
+    width = _usual_width(sample)
+    if len(names) == width - 1 and _number_columns(sample)[:1] == [0] and not named(names, ID):
+        return ["", *names]  # R writes no cell above its row numbers.
+    if spaced and len(names) != width:
+        return []  # Some name holds a space, so the names cannot be matched to the columns.
+    return names
 
 
-def _unquoted(field: str) -> str:
-    quoted = len(field) > 2 and field[0] == field[-1] == '"' and field.strip('"')
-    return field[1:-1].replace('""', '"') if quoted else field
+def _usual_width(rows: list[list[str]]) -> int:
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def number_in(field: str) -> float | None:
-    """The number that a field spells, with a decimal point or comma."""
-    field = unicodedata.normalize("NFKC", field)
-    if not _NUMBER.fullmatch(field):
-        return None
-    return float(field.replace(",", ".").replace("−", "-"))
+def _number_columns(rows: list[list[str]]) -> list[int]:
+    numbers = []
+    for column in range(_usual_width(rows)):
+        cells = [cell_at(row, column) for row in rows]
+        filled = [cell for cell in cells if not is_missing(cell)]
+        found = sum(map(is_number, filled))
+        # A heading may be one of only two rows.
+        if 2 * found > len(filled) or (found == 1 and len(filled) == 2 and is_number(filled[1])):
+            numbers.append(column)
+    return numbers
+
+
+def columns_text(columns: Sequence[int]) -> str:
+    """Such as "column 3", "columns 1 and 2" or "columns 3 to 9"."""
+    *others, last = [str(column + 1) for column in columns]
+    if not others:
+        return f"column {last}"
+    if len(others) > 1 and list(columns) == list(range(columns[0], columns[-1] + 1)):
+        return f"columns {others[0]} to {last}"
+    return f"columns {', '.join(others)} and {last}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def log_reading(path: Path, contents: str) -> None:
+    logging.getLogger("morphdsl").info(f"{path}: read {contents}")

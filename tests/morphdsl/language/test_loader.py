@@ -55,7 +55,7 @@ def test_files_from_other_systems_read_the_same(write, line_end):
     assert pairs(load_rules(write("a.morph", text.replace("\n", line_end)))) == {("walk", "walks")}
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "cp1251"])
 def test_other_encodings_are_named(write, encoding):
     with pytest.raises(MorphError, match=r"a\.morph: line \d is not UTF-8"):
         load_rules(write("a.morph", "language ru\nattract a: ~ -> ~ами\n".encode(encoding)))

@@ -1,0 +1,90 @@
+"""Files that serve as word lists but are not tables: text vectors and Hunspell dictionaries."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from attrs import frozen
+
+from morphdsl.files.headings import are_positions
+
+_SAMPLE_LINES = 10
+_MANY_DIMENSIONS = 10  # No table of counts has so many numbers in a row.
+_VALUE = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_SIZES = re.compile(r"\s*\d+[ \t]+(\d{1,9})\s*")
+_KEY_BEFORE_DECIMAL = re.compile(r"([^ ]+) -?\d\.")
+_HUNSPELL_STEM = re.compile(r"(?:\\/|[^/\t ])+")
+_HUNSPELL_FLAGS = re.compile(r"[^/\s]+/\S+")
+
+
+@frozen
+class VectorText:
+    """The layout of a text vector file, as far as its keys need it."""
+
+    header_lines: int
+    dimensions: int
+
+    def keys(self, lines: Iterable[str]) -> Iterator[str]:
+        for line in islice(lines, self.header_lines, None):
+            # Cutting off every value is slow, and only a key with a space in it needs that.
+            usual = _KEY_BEFORE_DECIMAL.match(line)
+            if usual:
+                yield usual[1].partition("\t")[0]
+            elif "\t" in line:
+                yield line[: line.index("\t")]
+            elif line.strip(" "):
+                key = line.rstrip(" ").rsplit(" ", self.dimensions)[0]
+                yield key.strip(" ") or key
+
+
+def find_vector_text(first_lines: list[str]) -> VectorText | None:
+    lines = [line for line in first_lines[:_SAMPLE_LINES] if line.strip(" \t")]
+    if not lines:
+        return None
+    sizes = _SIZES.fullmatch(first_lines[0])
+    has_heading = len(lines) > 1 and is_vector_heading(first_lines[0], lines[1])
+    header_lines = 1 if sizes or has_heading else 0
+    rows = [_values(line) for line in lines[header_lines:]]
+    ending_in_numbers = [values for values in rows if values and _VALUE.fullmatch(values[-1])]
+    if 2 * len(ending_in_numbers) <= len(rows):
+        return None
+    # Only the rows whose keys have no spaces show where the values start.
+    rows = [values for values in ending_in_numbers if all(map(_VALUE.fullmatch, values))]
+    if not rows:
+        return None
+    if sizes:
+        dimensions = int(sizes[1])
+        is_vectors = dimensions in map(len, rows)
+    else:
+        dimensions = min(map(len, rows))
+        has_decimals = any("." in values[0] for values in rows)
+        is_vectors = dimensions >= _MANY_DIMENSIONS or (dimensions > 1 and has_decimals)
+    return VectorText(header_lines, dimensions) if is_vectors else None
+
+
+def _values(line: str) -> list[str]:
+    return line.partition("\t" if "\t" in line else " ")[2].split()
+
+
+def is_vector_heading(line: str, following: str) -> bool:
+    """Whether a tab-separated line is the heading that pandas puts above vectors: 0, 1, 2."""
+    key, *values = line.rstrip().split("\t")
+    # A vector may be 0 1 2 as well, but not among others that have decimals.
+    is_unlike_a_vector = key == "" or "." in following.partition("\t")[2]
+    return are_positions(["", *values]) and is_unlike_a_vector and (key == "" or len(values) > 2)
+
+
+def is_hunspell(path: Path, first_lines: list[str]) -> bool:
+    """A dictionary starts with its size, and many of its stems have flags, as in walk/SDG."""
+    if not first_lines or not first_lines[0].strip().isdecimal():
+        return False
+    flagged = sum(_HUNSPELL_FLAGS.match(line) is not None for line in first_lines)
+    return ".dic" in path.suffixes or 4 * flagged >= len(first_lines)
+
+
+def hunspell_stems(lines: Iterable[str]) -> Iterator[str]:
+    for line in islice(lines, 1, None):
+        stem = _HUNSPELL_STEM.match(line)  # An indented line is a comment.
+        if stem and not line.startswith("#"):
+            yield stem[0].replace("\\/", "/")
