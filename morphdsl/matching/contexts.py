@@ -59,8 +59,9 @@ class Contexts:
         """The slot's table for these contexts, and the row of the table for each."""
         # The context matters if the slot has letters, or must hand it on to a later slot.
         if slot.measure.letters or (self._letters and not is_last):
-            present = tuple(np.flatnonzero(np.bincount(contexts, minlength=1)).tolist())
-            rows = dense_ranks(contexts)
+            occurs = np.bincount(contexts, minlength=1) > 0
+            present = tuple(np.flatnonzero(occurs).tolist())
+            rows: Indices = (np.cumsum(occurs, dtype=np.int64) - 1).take(contexts)
         else:
             present, rows = (0,), np.zeros(len(contexts), np.int64)
         if (slot, present) not in self._tables:
