@@ -9,19 +9,27 @@ import numpy as np
 from attrs import evolve, field, frozen
 
 from fitter.vectors import Vectors
-from morphdsl.constraints.compiler import apply_rules
-from morphdsl.constraints.links import Attraction, Groups, Pairs
-from morphdsl.constraints.model import Constraints, Origin, Sources
-from morphdsl.constraints.resolving import resolve
+from morphdsl import Keys, RuleSet, Spelling, Vocabulary, WordPair, load_rules
+from morphdsl.constraints import (
+    Attraction,
+    Constraints,
+    Groups,
+    Origin,
+    Pairs,
+    Sources,
+    apply_rules,
+    resolve,
+)
 from morphdsl.errors import MorphError
-from morphdsl.files.gold import Inflection, is_gold, read_gold
-from morphdsl.files.lists import is_saved_table, read_lexicon, read_pairs
-from morphdsl.files.text import read_lines
-from morphdsl.keys import Keys
-from morphdsl.language.checker import load_rules
-from morphdsl.language.model import RuleSet, WordPair
-from morphdsl.language.spelling import Spelling
-from morphdsl.matching.vocabulary import Vocabulary
+from morphdsl.files import (
+    Inflection,
+    is_gold,
+    is_saved_table,
+    read_gold,
+    read_lexicon,
+    read_lines,
+    read_pairs,
+)
 
 Relation = Literal["attract", "repel"]
 

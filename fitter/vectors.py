@@ -8,9 +8,9 @@ from attrs import Factory, evolve, field, frozen
 from numpy.typing import ArrayLike, NDArray
 
 from fitter.parallel import blocks, for_each
+from morphdsl import Keys
 from morphdsl.arrays import Indices
 from morphdsl.errors import MorphError, import_extra
-from morphdsl.keys import Keys
 
 Floats = NDArray[np.float32]
 

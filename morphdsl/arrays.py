@@ -7,7 +7,12 @@ from numpy.typing import NDArray
 
 Indices = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
+Letters = NDArray[np.uint32]
 Hashes = NDArray[np.uint64]
+
+
+def code_points(text: str) -> Letters:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def no_indices() -> Indices:

@@ -51,7 +51,7 @@ def convert(
 @json_option
 def words(path: Path, as_json: bool, **reading: Any) -> None:
     """List the keys, one a line, byte for byte."""
-    from morphdsl.files.text import to_bytes
+    from morphdsl.files import to_bytes
 
     keys = read(path, **reading).words
     if as_json:

@@ -36,8 +36,8 @@ def induce(
     from attrs import asdict
 
     from fitter.induction import induce as induction
-    from morphdsl.files.output import check_output, write_text
-    from morphdsl.language.checker import language_code
+    from morphdsl import language_code
+    from morphdsl.files import check_output, write_text
 
     language = language_code(language)
     output = output or Path(f"{language}.draft.morph")

@@ -87,7 +87,7 @@ def eval_(
     from fitter.evaluation.ratings import load_ratings
     from fitter.evaluation.suite import evaluate_all
     from morphdsl import load_rules
-    from morphdsl.files.lists import read_counts
+    from morphdsl.files import read_counts
 
     ratings = [load_ratings(name) for name in datasets]
     rules = load_rules(morph) if morph else None

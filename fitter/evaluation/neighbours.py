@@ -9,8 +9,8 @@ from attrs import frozen
 from fitter.evaluation.similarity import Guesser
 from fitter.parallel import blocks, for_each
 from fitter.vectors import Floats, Vectors, inverse, lengths_of, row_blocks, unit
+from morphdsl import Keys
 from morphdsl.errors import MorphError
-from morphdsl.keys import Keys
 
 _QUERIES_AT_ONCE = 32
 _CACHED_ROWS = 256

@@ -9,14 +9,21 @@ from attrs import field, frozen
 
 from fitter.datasets import find_dataset, known_datasets
 from fitter.evaluation.score_columns import CHOOSE_COLUMNS, score_columns
-from morphdsl.constraints.model import Constraints
+from morphdsl import Keys
+from morphdsl.constraints import Constraints
 from morphdsl.errors import MorphError
-from morphdsl.files.cells import Row
-from morphdsl.files.headings import cell_at, plain_name
-from morphdsl.files.numbers import RATING, is_missing
-from morphdsl.files.tables import Table, columns_text, counted, read_table
-from morphdsl.files.text import read_lines
-from morphdsl.keys import Keys
+from morphdsl.files import (
+    RATING,
+    Row,
+    Table,
+    cell_at,
+    columns_text,
+    counted,
+    is_missing,
+    plain_name,
+    read_lines,
+    read_table,
+)
 
 
 @frozen

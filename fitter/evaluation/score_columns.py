@@ -5,9 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from morphdsl.files.headings import named
-from morphdsl.files.numbers import RATING
-from morphdsl.files.tables import Table, columns_text
+from morphdsl.files import RATING, Table, columns_text, named
 
 CHOOSE_COLUMNS = (
     "Choose with `fitter eval --columns WORD,WORD,SCORE`, as in --columns 1,2,4 (several scores "

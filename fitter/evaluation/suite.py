@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 from fitter.evaluation.ratings import Ratings, widen
 from fitter.evaluation.similarity import Evaluation, Guesser, evaluate
 from fitter.vectors import Vectors
-from morphdsl.constraints.compiler import compile_rules
+from morphdsl import Keys, RuleSet
+from morphdsl.constraints import compile_rules
 from morphdsl.errors import MorphError
-from morphdsl.keys import Keys
-from morphdsl.language.model import RuleSet
 
 _WORD_WITH_CLASS = re.compile(r".+[-_./]([nvajr]|[A-Z]{1,5}|noun|verb|adj|adv)")
 

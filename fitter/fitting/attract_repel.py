@@ -17,7 +17,7 @@ from fitter.parallel import blocks, for_each, ordered_map, usable_cores
 from fitter.progress import Progress
 from fitter.vectors import Floats, inverse, lengths_of
 from morphdsl.arrays import Indices
-from morphdsl.constraints.links import Pairs
+from morphdsl.constraints import Pairs
 
 _FROZEN_WORDS = 128  # random words that are not trained, and serve as negatives
 _INITIAL_ACCUMULATOR = 0.1

@@ -9,7 +9,7 @@ from fitter.parallel import blocks
 from fitter.progress import Progress
 from fitter.vectors import Floats, inverse, lengths_of
 from morphdsl.arrays import Indices
-from morphdsl.constraints.links import Pairs
+from morphdsl.constraints import Pairs
 
 _TERM_WEIGHT = 0.1
 _NEIGHBOUR_COSINE = 0.8

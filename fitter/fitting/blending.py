@@ -13,7 +13,7 @@ from fitter.jit import kernel
 from fitter.parallel import blocks
 from fitter.vectors import Floats, unit
 from morphdsl.arrays import Indices, distinct, offsets
-from morphdsl.constraints.links import Pairs
+from morphdsl.constraints import Pairs
 
 PARTNER_WEIGHT = 0.45  # The word itself has the weight 1.
 MOST_WEIGHT = 1.5  # All its partners together have at most this.

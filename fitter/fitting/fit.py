@@ -14,8 +14,7 @@ from fitter.fitting.vetting_attract import COMMON_WORDS
 from fitter.parallel import for_each
 from fitter.progress import Progress, silent
 from fitter.vectors import Vectors, copy_rows, row_blocks, unit
-from morphdsl.constraints.links import Pairs
-from morphdsl.constraints.model import Constraints, Sources
+from morphdsl.constraints import Constraints, Pairs, Sources
 from morphdsl.errors import MorphError
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from fitter.parallel import blocks, for_each, ordered_map
 from fitter.vectors import Floats, inverse, lengths_of, unit, usable_lengths
 from morphdsl.arrays import Indices
-from morphdsl.constraints.links import Pairs
+from morphdsl.constraints import Pairs
 
 Doubles = NDArray[np.float64]
 

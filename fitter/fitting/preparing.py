@@ -15,9 +15,7 @@ from fitter.frequencies import frequency_ranks
 from fitter.parallel import single_threaded_blas
 from fitter.vectors import Floats, row_lengths
 from morphdsl.arrays import Indices, no_indices
-from morphdsl.constraints.links import Attraction, Pairs
-from morphdsl.constraints.model import Constraints, Sources, Verdict
-from morphdsl.constraints.resolving import resolve
+from morphdsl.constraints import Attraction, Constraints, Pairs, Sources, Verdict, resolve
 
 NO_DIRECTION = "zero vector"
 ATTRACT_ONLY = "this fit uses no repel pairs"

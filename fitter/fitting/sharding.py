@@ -11,7 +11,7 @@ from attrs import frozen
 from fitter.jit import kernel
 from fitter.parallel import blocks
 from morphdsl.arrays import Indices, Mask, offsets
-from morphdsl.constraints.links import Pairs
+from morphdsl.constraints import Pairs
 
 _LARGEST_CLUSTER = 300  # words
 _PIECE_PAIRS = 4000  # about how many pairs a piece of the giant shard holds

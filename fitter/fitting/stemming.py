@@ -3,13 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from morphdsl import Keys, Vocabulary, snowball_stems
 from morphdsl.arrays import run_starts
-from morphdsl.constraints.links import Attraction, Pairs
-from morphdsl.constraints.model import Origin, Sources
+from morphdsl.constraints import Attraction, Origin, Pairs, Sources
 from morphdsl.errors import MorphError
-from morphdsl.keys import Keys
-from morphdsl.matching.vocabulary import Vocabulary
-from morphdsl.stemming import snowball_stems
 
 
 def stem_sources(keys: Keys, language: str | None, zipf: NDArray[np.float64]) -> Sources:

@@ -11,8 +11,7 @@ from fitter.fitting.vetting_repel import CHANCE_PERCENTILE
 from fitter.parallel import blocks, for_each
 from fitter.vectors import Floats
 from morphdsl.arrays import Indices, distinct, offsets, ranges, run_starts
-from morphdsl.constraints.links import Attraction, Groups, Pairs, refuse_too_many
-from morphdsl.constraints.model import Verdict
+from morphdsl.constraints import Attraction, Groups, Pairs, Verdict, refuse_too_many
 
 SHARE_OF_TYPICAL = 0.4
 MOST_DROPPED_PERCENT = 15

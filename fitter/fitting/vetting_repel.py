@@ -10,7 +10,7 @@ import numpy as np
 
 from fitter.vectors import Floats, pair_cosines, unit
 from morphdsl.arrays import Mask, distinct, offsets
-from morphdsl.constraints.links import Attraction, Pairs
+from morphdsl.constraints import Attraction, Pairs
 
 CHANCE_PERCENTILE = 95
 SHARE_OF_INFLECTION = 0.7

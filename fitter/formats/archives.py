@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from fitter.formats.layout import detect_layout
 from morphdsl.errors import MorphError
-from morphdsl.files.unpacking import Unpacked, open_binary, unpacking
+from morphdsl.files import Unpacked, open_binary, unpacking
 
 _MOST_MEMBERS = 200
 _SNIFFED_BYTES = 2**18

@@ -10,7 +10,7 @@ from fitter.parallel import blocks
 from fitter.progress import Progress
 from fitter.vectors import Floats, Vectors
 from morphdsl.arrays import Indices
-from morphdsl.constraints.links import MOST_WORDS
+from morphdsl.constraints import MOST_WORDS
 from morphdsl.errors import MorphError
 
 

@@ -9,7 +9,7 @@ from fitter.formats.layout import Layout
 from fitter.formats.rows import Block, written_blocks
 from fitter.vectors import Vectors, first_unusable_row
 from morphdsl.errors import MorphError
-from morphdsl.files.text import from_bytes, to_bytes
+from morphdsl.files import from_bytes, to_bytes
 
 LONGEST_KEY = 2**16
 

@@ -7,9 +7,9 @@ from itertools import takewhile
 
 from attrs import frozen
 
-from morphdsl.constraints.links import MOST_WORDS
+from morphdsl.constraints import MOST_WORDS
 from morphdsl.errors import MorphError
-from morphdsl.files.text import LONGEST_LINE
+from morphdsl.files import LONGEST_LINE
 
 MOST_DIMENSIONS = 65_536
 HEAD_BYTES = LONGEST_LINE

@@ -5,7 +5,7 @@ import numpy as np
 from fitter.formats.layout import is_number
 from fitter.parallel import blocks
 from fitter.vectors import Floats, Vectors
-from morphdsl.files.text import LONGEST_LINE, from_bytes
+from morphdsl.files import LONGEST_LINE, from_bytes
 
 Block = tuple[list[str], Floats]  # some keys, and their rows
 

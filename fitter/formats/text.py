@@ -12,7 +12,7 @@ from fitter.formats.rows import Block, split_row, written_blocks
 from fitter.parallel import ordered_map
 from fitter.vectors import Vectors
 from morphdsl.errors import MorphError
-from morphdsl.files.text import LONGEST_LINE, from_bytes, to_bytes
+from morphdsl.files import LONGEST_LINE, from_bytes, to_bytes
 
 _BLANK_LINES = re.compile(rb"[ \t\r\n]*\n")
 

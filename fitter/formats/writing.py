@@ -20,9 +20,7 @@ from fitter.parallel import blocks, ordered_map
 from fitter.progress import Progress, silent
 from fitter.vectors import Vectors
 from morphdsl.errors import MorphError
-from morphdsl.files.output import check_output, replacing
-from morphdsl.files.text import to_bytes
-from morphdsl.files.unpacking import COMPRESSIONS, Compression
+from morphdsl.files import COMPRESSIONS, Compression, check_output, replacing, to_bytes
 
 _SEPARATORS = {".vec": b" ", ".txt": b" ", ".tsv": b"\t", ".bin": b" "}
 _WRITE_BACK_BYTES = 2**25

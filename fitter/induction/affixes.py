@@ -6,9 +6,9 @@ import numpy as np
 from attrs import frozen
 from scipy.sparse import csr_array
 
+from morphdsl import Vocabulary
 from morphdsl.arrays import Indices
-from morphdsl.constraints.links import Groups, Pairs
-from morphdsl.matching.vocabulary import Vocabulary
+from morphdsl.constraints import Groups, Pairs
 
 LONGEST_AFFIX = 7
 MOST_AFFIXES = 3_000

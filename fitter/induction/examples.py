@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 
 from fitter.induction.paradigms import Paradigm
 from fitter.induction.support import Support
+from morphdsl import Vocabulary
 from morphdsl.arrays import Indices
-from morphdsl.constraints.links import Pairs
-from morphdsl.matching.vocabulary import Vocabulary
+from morphdsl.constraints import Pairs
 
 _POOL = 120
 _FORMS_SHOWN = 4

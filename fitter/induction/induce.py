@@ -16,13 +16,10 @@ from fitter.induction.prefixes import productive_prefixes
 from fitter.induction.support import FEWEST_PAIRS, Support
 from fitter.progress import Progress, silent
 from fitter.vectors import Vectors, lengths_of
-from morphdsl.constraints.compiler import compile_rules
+from morphdsl import Keys, Vocabulary, check_rules, language_code, parse_rules
+from morphdsl.constraints import compile_rules
 from morphdsl.errors import MorphError
-from morphdsl.files.frequency import frequency_bands, load_word_list
-from morphdsl.keys import Keys
-from morphdsl.language.checker import language_code, parse_rules
-from morphdsl.matching.vocabulary import Vocabulary
-from morphdsl.workbench.check import check_rules
+from morphdsl.files import frequency_bands, load_word_list
 
 _SHORTEST_STEM = 3  # In a script with short words, half a typical word is enough.
 _EXAMPLES = 2

@@ -14,7 +14,7 @@ from attrs import field, frozen
 from fitter.induction.affixes import Cuts
 from fitter.induction.support import FEWEST_PAIRS, Support
 from morphdsl.arrays import among, distinct, no_indices
-from morphdsl.constraints.links import Groups, Pairs
+from morphdsl.constraints import Groups, Pairs
 
 MOST_PARADIGMS = 24
 MOST_ENDINGS = 40

@@ -4,7 +4,7 @@ from attrs import field, frozen
 
 from fitter.induction.affixes import Cuts
 from fitter.induction.support import Support
-from morphdsl.constraints.links import Pairs
+from morphdsl.constraints import Pairs
 
 MOST_PREFIXES = 15
 

@@ -5,7 +5,7 @@ from attrs import evolve, frozen
 
 from fitter.vectors import Floats, unit
 from morphdsl.arrays import Indices
-from morphdsl.constraints.links import Pairs
+from morphdsl.constraints import Pairs
 
 FEWEST_PAIRS = 5
 

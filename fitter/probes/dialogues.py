@@ -10,7 +10,7 @@ from attrs import frozen
 from fitter.datasets import find_dataset
 from fitter.probes.splits import find_split, read_splits
 from morphdsl.errors import MorphError
-from morphdsl.files.text import read_text
+from morphdsl.files import read_text
 
 REQUEST = "request"  # the slot whose values are what a user can ask for
 

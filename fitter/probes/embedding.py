@@ -10,7 +10,7 @@ from attrs import frozen
 from torch import Tensor
 
 from fitter.vectors import Floats, Vectors, unit
-from morphdsl.files.text import to_bytes
+from morphdsl.files import to_bytes
 
 
 @frozen(eq=False)

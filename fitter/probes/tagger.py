@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fitter.probes.recurrent import BiLSTM
-from morphdsl.files.gold import Token
+from morphdsl.files import Token
 
 _HIDDEN = 96
 _DROPOUT = 0.3

@@ -15,9 +15,9 @@ from fitter.probes.training import Report, Schedule, batches_by_length, padded, 
 from fitter.probes.treebanks import Sentence, Treebank
 from fitter.probes.unknown import METHODS, guess_unknown, is_word, look_up_forms
 from fitter.progress import Progress, silent
+from morphdsl import RuleSet
 from morphdsl.errors import MorphError
-from morphdsl.files.gold import Token
-from morphdsl.language.model import RuleSet
+from morphdsl.files import Token
 
 SCHEDULE = Schedule(batch_size=16, learning_rate=6e-3, rounds=30, batches=100, patience=3)
 

@@ -7,7 +7,7 @@ from attrs import frozen
 from fitter.datasets import known_datasets
 from fitter.probes.splits import find_split, read_splits
 from morphdsl.errors import MorphError
-from morphdsl.files.gold import Token, read_conllu
+from morphdsl.files import Token, read_conllu
 
 Sentence = list[Token]
 

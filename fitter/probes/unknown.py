@@ -11,7 +11,7 @@ from fitter.probes.mimick import mimick
 from fitter.progress import Progress
 from fitter.subwords.extending import extend
 from fitter.vectors import Vectors
-from morphdsl.language.model import RuleSet
+from morphdsl import RuleSet
 
 METHODS = ("random", "mimick", "extend")
 

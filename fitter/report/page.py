@@ -10,8 +10,8 @@ from fitter.fitting.fit import Fit
 from fitter.report import charts
 from fitter.results.run_result import RunResult
 from fitter.results.snapshots import Selection, Snapshot
-from morphdsl.constraints.summary import count_by_rule
-from morphdsl.files.output import write_text
+from morphdsl.constraints import count_by_rule
+from morphdsl.files import write_text
 
 
 def write_report(

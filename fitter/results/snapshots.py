@@ -13,11 +13,9 @@ from fitter.evaluation.similarity import Evaluation, evaluate
 from fitter.fitting.preparing import Preparation
 from fitter.frequencies import frequency_ranks
 from fitter.vectors import Floats, Vectors, pair_cosines
+from morphdsl import RuleSet
 from morphdsl.arrays import Indices, no_indices
-from morphdsl.constraints.links import Pairs
-from morphdsl.constraints.model import Constraints
-from morphdsl.constraints.summary import typical_pairs
-from morphdsl.language.model import RuleSet
+from morphdsl.constraints import Constraints, Pairs, typical_pairs
 
 # Trouble is looked for among this many common words, if they occur at least once in a million.
 _COMMON_WORDS = 5000

@@ -7,8 +7,7 @@ from fitter.fitting.preparing import Preparation
 from fitter.results.snapshots import Selection, Snapshot
 from fitter.vectors import pair_cosines
 from morphdsl.arrays import Indices
-from morphdsl.constraints.links import Pairs
-from morphdsl.constraints.model import Constraints
+from morphdsl.constraints import Constraints, Pairs
 
 _SHOWN = 12
 

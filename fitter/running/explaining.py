@@ -11,7 +11,7 @@ from fitter.running.options import RunOptions
 from fitter.running.plan import plan_run
 from fitter.running.stages import find_sources, prepare_fit, read_vectors
 from fitter.vectors import pair_cosines
-from morphdsl.constraints.links import Pairs
+from morphdsl.constraints import Pairs
 
 _NEIGHBOURS = 10
 

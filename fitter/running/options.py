@@ -12,7 +12,7 @@ from attrs.converters import optional
 
 from fitter.fitting.settings import SETTING_NAMES, Settings
 from morphdsl.errors import MorphError, did_you_mean
-from morphdsl.files.text import read_text
+from morphdsl.files import read_text
 
 CONFIG = Path("fitter.toml")
 

@@ -13,15 +13,10 @@ from fitter.formats.archives import file_on_disk
 from fitter.formats.reading import load_vectors
 from fitter.formats.writing import OutputFormat, check_target, marked_name
 from fitter.running.options import CONFIG, RunOptions
-from morphdsl.constraints.folder import check_folder, load_constraints
-from morphdsl.constraints.model import Origin
+from morphdsl import RuleSet, load_rules
+from morphdsl.constraints import Origin, check_folder, load_constraints
 from morphdsl.errors import MorphError
-from morphdsl.files.frequency import base_language
-from morphdsl.files.gold import Inflection
-from morphdsl.files.lists import read_counts, read_words
-from morphdsl.files.output import check_output
-from morphdsl.language.checker import load_rules
-from morphdsl.language.model import RuleSet
+from morphdsl.files import Inflection, base_language, check_output, read_counts, read_words
 
 DEFAULT_FOLDER = Path("constraints")
 _LARGEST_SAMPLE_RESULT = 2**23

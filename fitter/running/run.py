@@ -16,7 +16,7 @@ from fitter.results.trouble import find_trouble
 from fitter.running.options import RunOptions
 from fitter.running.plan import Plan, check_outputs, plan_run
 from fitter.running.stages import find_sources, prepare_fit, read_vectors
-from morphdsl.constraints.folder import save_constraints
+from morphdsl.constraints import save_constraints
 
 _FEW_WORDS = 0.25  # Below this share of fitted words, the keys may be tagged.
 

@@ -10,9 +10,7 @@ from fitter.progress import Progress
 from fitter.running.options import RunOptions
 from fitter.running.plan import Plan
 from fitter.vectors import Vectors
-from morphdsl.constraints.compiler import refuse_if_empty
-from morphdsl.constraints.model import Sources
-from morphdsl.constraints.resolving import UNRELATED
+from morphdsl.constraints import UNRELATED, Sources, refuse_if_empty
 from morphdsl.errors import MorphError
 
 

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from fitter.parallel import blocks, usable_cores
 from fitter.vectors import Floats, Vectors
-from morphdsl.keys import Keys
+from morphdsl import Keys
 
 _DISTANCES_AT_ONCE = 2**24
 

@@ -14,12 +14,10 @@ from fitter.subwords.recipes import Recipe
 from fitter.subwords.relatives import attraction_to_forms, repel_opposites
 from fitter.subwords.training import train_subwords
 from fitter.vectors import Vectors, copy_rows
+from morphdsl import Keys, RuleSet, load_rules
 from morphdsl.arrays import Mask
-from morphdsl.constraints.compiler import compile_rules
+from morphdsl.constraints import compile_rules
 from morphdsl.errors import MorphError
-from morphdsl.keys import Keys
-from morphdsl.language.checker import load_rules
-from morphdsl.language.model import RuleSet
 
 
 @frozen

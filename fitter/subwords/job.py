@@ -13,10 +13,9 @@ from fitter.subwords.extending import Extension, extend, missing_keys, with_mode
 from fitter.subwords.storage import load_subwords, save_subwords
 from fitter.subwords.training import train_subwords
 from fitter.vectors import Vectors
+from morphdsl import load_rules
 from morphdsl.errors import MorphError
-from morphdsl.files.lists import WordList, read_words
-from morphdsl.files.output import check_output
-from morphdsl.language.checker import load_rules
+from morphdsl.files import WordList, check_output, read_words
 
 
 @frozen(kw_only=True)

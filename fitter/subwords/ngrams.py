@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 
 from fitter.jit import kernel
 from fitter.parallel import blocks
-from morphdsl.arrays import Hashes, Indices, Mask
-from morphdsl.keys import Keys
-from morphdsl.matching.strings import code_points
+from morphdsl import Keys
+from morphdsl.arrays import Hashes, Indices, Mask, code_points
 
 LONGEST_READ = 200  # A word's characters beyond these are ignored.
 SHORTEST_EVIDENCE = 3  # A shared letter or two say nothing of a word's meaning.

@@ -12,8 +12,7 @@ from scipy.sparse import csr_array
 from fitter.parallel import blocks
 from fitter.vectors import Floats, inverse, lengths_of, pair_cosines, row_lengths, unit
 from morphdsl.arrays import Indices, Mask, run_starts
-from morphdsl.constraints.links import Pairs
-from morphdsl.constraints.model import Constraints
+from morphdsl.constraints import Constraints, Pairs
 
 # A word's spelling weighs 1, and its n known forms `_FORMS_WEIGHT * n / (n + _FORMS_FOR_HALF)`.
 _FORMS_WEIGHT = 1.5

@@ -19,7 +19,7 @@ from fitter.subwords.model import SubwordModel
 from fitter.subwords.ngrams import LONGEST_READ, Splitter
 from fitter.subwords.placement import Placement
 from morphdsl.errors import MorphError
-from morphdsl.files.output import replacing
+from morphdsl.files import replacing
 
 FORMAT_VERSION = 1
 

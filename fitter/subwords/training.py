@@ -15,9 +15,9 @@ from fitter.subwords.sharing import Sharing, share_rows
 from fitter.subwords.solving import solve
 from fitter.subwords.storage import fixed_bytes
 from fitter.vectors import Floats, Vectors, inverse, row_lengths
+from morphdsl import Keys
 from morphdsl.arrays import Indices, among
 from morphdsl.errors import MorphError
-from morphdsl.keys import Keys
 
 _STEP = 0.9
 _DECAY = 0.65

@@ -12,9 +12,9 @@ from attrs import field, frozen
 from numpy.typing import NDArray
 
 from morphdsl.errors import MorphError
+from morphdsl.files.compression import open_binary, unpacking
 from morphdsl.files.lists import WordList, read_words
 from morphdsl.files.text import map_lines
-from morphdsl.files.unpacking import open_binary, unpacking
 
 
 @frozen

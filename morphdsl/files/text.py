@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from morphdsl.errors import MorphError
-from morphdsl.files.unpacking import open_binary, unpacking
+from morphdsl.files.compression import open_binary, unpacking
 
 LONGEST_LINE = 4 * 2**20
 

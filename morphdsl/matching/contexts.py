@@ -6,10 +6,10 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, Mask, dense_ranks
+from morphdsl.arrays import Hashes, Indices, Mask, code_points, dense_ranks
 from morphdsl.language.patterns import Letter, Piece, Slot, letters_within
 from morphdsl.matching.hashing import hash_of, shifts
-from morphdsl.matching.strings import Strings, code_points
+from morphdsl.matching.strings import Strings
 from morphdsl.matching.vocabulary import letter_bit
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import frozen
 
-from morphdsl.arrays import Indices, Mask, run_starts
+from morphdsl.arrays import Indices, Letters, Mask, run_starts
 from morphdsl.language.spelling import JOINERS, LONGEST_WORD, Spelling, is_letter
-from morphdsl.matching.strings import Letters, Strings
+from morphdsl.matching.strings import Strings
 
 _LOWER, _TITLE, _UPPER, _MIXED = range(4)
 CASE_SHAPES = 4

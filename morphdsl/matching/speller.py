@@ -8,7 +8,7 @@ import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, Mask, distinct_pairs, no_indices
+from morphdsl.arrays import Hashes, Indices, Mask, code_points, distinct_pairs, no_indices
 from morphdsl.errors import Cancelled
 from morphdsl.language.patterns import (
     Choice,
@@ -23,7 +23,7 @@ from morphdsl.language.patterns import (
 from morphdsl.matching.contexts import Contexts
 from morphdsl.matching.hashing import HashIndex, appended, shifts
 from morphdsl.matching.stems import Stems
-from morphdsl.matching.strings import Strings, code_points
+from morphdsl.matching.strings import Strings
 from morphdsl.matching.vocabulary import Vocabulary, letter_bit
 
 _BLOCK = 2**18  # So many forms are spelled at a time, which bounds the memory.

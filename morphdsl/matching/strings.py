@@ -5,20 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 from attrs import frozen
-from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, Mask, offsets, ranges
+from morphdsl.arrays import Hashes, Indices, Letters, Mask, code_points, offsets, ranges
 from morphdsl.language.patterns import Position, StemMap
 from morphdsl.language.spelling import JOINERS, LONGEST_WORD
 from morphdsl.matching.hashing import BASE, numbered_by_count
 
-Letters = NDArray[np.uint32]
-
 _BLOCK = 2**15  # So many strings are hashed at a time, so that their letters stay in the cache.
-
-
-def code_points(text: str) -> Letters:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 _JOINERS = code_points(JOINERS)

@@ -7,13 +7,13 @@ import numpy as np
 from attrs import evolve
 from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, Mask, join
+from morphdsl.arrays import Hashes, Indices, Letters, Mask, join
 from morphdsl.keys import Keys
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.folding import CASE_SHAPES, fold_words
 from morphdsl.matching.hashing import HashIndex, hash_of, with_key_classes, without_affixes
 from morphdsl.matching.stems import Stems
-from morphdsl.matching.strings import Letters, Strings
+from morphdsl.matching.strings import Strings
 
 _EDGE_LETTERS = 3
 
