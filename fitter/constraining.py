@@ -11,6 +11,7 @@ from attrs import evolve, field, frozen
 from fitter.vectors import Vectors
 from morphdsl import Keys, RuleSet, Spelling, Vocabulary, WordPair, load_rules
 from morphdsl.constraints import (
+    MOST_ORIGINS,
     Attraction,
     Constraints,
     Groups,
@@ -100,6 +101,9 @@ def gather_sources(
     if rules is not None:
         sources = apply_rules(rules, keys)
 
+    if len(sources.origins) + len(lists) > MOST_ORIGINS:
+        raise MorphError(f"there are over {MOST_ORIGINS:,} rules and lists; join some of the lists")
+
     pairs: dict[str, list[Pairs]] = {"attract": [], "repel": []}
     groups, coverage = [], []
     for number, (origin, entries) in enumerate(lists.items(), len(sources.origins)):
@@ -122,7 +126,7 @@ def gather_sources(
     sources = evolve(
         sources,
         origins=(*sources.origins, *lists),
-        listed=Attraction(Pairs.joined(pairs["attract"]), Groups.joined(groups)),
+        listed_attract=Attraction(Pairs.joined(pairs["attract"]), Groups.joined(groups)),
         listed_repel=Pairs.joined(pairs["repel"]),
     )
     return sources, coverage

@@ -18,12 +18,14 @@ from morphdsl.errors import MorphError
 from morphdsl.files.frequency import wordfreq_frequencies
 from morphdsl.files.text import map_lines
 
-# Each expression finds the mark that is put into the pattern beside it.
+# In each expression, group 1 is the language prefix or the tag's separator. It fills `{0}`.
 _USUAL_PATTERNS = [
     (re.compile(r"([a-z]{2,3}[_:]|/c/[a-z]{2,3}/).+"), "{0}{{word}}"),
     (re.compile(r".+([_|/])[A-Z]+"), "{{word}}{0}{{tag}}"),
 ]
 _SAMPLE = 2000
+# These are the ways in which a key can differ from a typed word, from the least to the most.
+_SAME, _OTHER_NORMAL_FORM, _OTHER_CASE, _OTHER_CAPITALS = range(4)
 _FEW_TEXTS = 5
 # One key with a combining mark puts its whole batch on the slow path of normalising.
 _FOLDED_AT_ONCE = 256
@@ -128,7 +130,7 @@ class Keys(Sequence[str]):
 
         The same spelling comes first, and then one that differs only in case. Among equally good
         keys the earliest wins, since most spaces put the commonest first. Without `exact_first`
-        the texts say nothing of case, so `haus` finds Haus if that is the earlier key.
+        case is ignored altogether, so `haus` finds Haus if that is the earlier key.
 
         The keys are indexed once, so later calls are cheap.
         """
@@ -182,7 +184,7 @@ class Keys(Sequence[str]):
         frequencies = wordfreq_frequencies(language, most_words) if language else None
         if frequencies is None:
             return np.zeros(len(self))
-        return frequencies.of(self.words, less_for_a_repeat=1)
+        return frequencies.of(self.words, penalty_per_repeat=1)
 
     def likely_pattern(self, language: str | None = None) -> str | None:
         """The pattern that most keys seem to follow, if they look tagged."""
@@ -262,17 +264,17 @@ def _caseless(text: str) -> str:
 def _distance(text: str, spelling: str, exact_first: bool) -> int | None:
     """How far apart two spellings with one caseless form are; None if they are different words."""
     if exact_first and text == spelling:
-        return 0
+        return _SAME
     text, spelling = _composed(text), _composed(spelling)
     if exact_first and text == spelling:
-        return 1
+        return _OTHER_NORMAL_FORM
     if _lower(text) == _lower(spelling):
-        return 2
+        return _OTHER_CASE
     # IŞIK is ışık and STRASSE is Straße, but ılık is not ilik, and Masse is not Maße.
     if text == spelling.upper() or spelling == text.upper():
-        return 3
+        return _OTHER_CAPITALS
     # Likewise Işık is ışık, where only the first letter is a capital.
     has_capital = text[:1].isupper() or spelling[:1].isupper()
     if has_capital and text[:1].upper() == spelling[:1].upper() and text[1:] == spelling[1:]:
-        return 3
+        return _OTHER_CAPITALS
     return None

@@ -98,7 +98,7 @@ def dst(
             _spaces(paths, progress, reading),
             data,
             seeds=seeds,
-            schedule=SCHEDULE.limited(rounds),
+            schedule=SCHEDULE.with_rounds(rounds),
             progress=progress,
         )
     _print(results, _DIALOGUE_SCORES, data.notes, as_json)
@@ -154,7 +154,7 @@ def tagging(
             hold_out=hold_out,
             rules=load_rules(rules) if rules else None,
             seeds=seeds,
-            schedule=SCHEDULE.limited(rounds),
+            schedule=SCHEDULE.with_rounds(rounds),
             progress=progress,
         )
     _print(results, _TAGGING_SCORES, data.notes, as_json)

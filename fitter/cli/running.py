@@ -50,7 +50,7 @@ def _print_counts(result: "RunResult") -> None:
     name = f"the bundled {result.vectors.stem}" if result.sample else result.vectors
     pairs = f"{result.attract:,} attract and {result.repel:,} repel pairs"
     say(f"Read    {counted(result.words, 'word')} of {result.dimensions} dimensions from {name}")
-    sampled = result.settings.partners and METHODS[result.settings.method].learns
+    sampled = result.settings.partners and METHODS[result.settings.method].uses_maps
     say(f"Used    {pairs} {'drawn ' if sampled else ''}from {', '.join(result.sources)}")
     for reason, count in result.dropped.items():
         examples = pair_list(result.trouble.dropped[reason][:_SHOWN])

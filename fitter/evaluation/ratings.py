@@ -67,7 +67,8 @@ def load_ratings(name: str | Path, columns: Sequence[str] = ()) -> Ratings:
         f"{counted(len(pairs), 'pair')} from {columns_text(words)}, "
         f"with {score} from {columns_text(scores)}"
     )
-    language = str(name).split("-")[1] if name in known_datasets() else None
+    dataset = str(name).lower()
+    language = dataset.split("-")[1] if dataset in known_datasets() else None
     return Ratings(str(name), pairs, language)
 
 

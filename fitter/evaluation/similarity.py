@@ -29,7 +29,7 @@ _BANDS = {
 class Comparison:
     """Both spaces on the pairs that both know, with a 95% paired bootstrap interval."""
 
-    rho: float | None
+    rho: float | None  # This is the other space's score.
     difference: float | None
     interval: tuple[float, float] | None
 

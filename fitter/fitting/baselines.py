@@ -39,10 +39,10 @@ def retrofit(matrix: Floats, preparation: Preparation, progress: Progress) -> li
     starts, order = _by_word(places[links.left], len(rows))
     partners, scales = places[links.right[order]], inverse(lengths[rows])
     total = np.empty(matrix.shape[1], np.float32)
-    for done in range(preparation.rounds):
+    for done in range(preparation.passes):
         for at in blocks(len(rows), _WORDS_AT_ONCE):
             _retrofit(units, matrix, rows, scales, starts, partners, at.start, at.stop, total)
-        progress("Fitting", (done + 1) / preparation.rounds)
+        progress("Fitting", (done + 1) / preparation.passes)
     _put_back(matrix, lengths, rows, units)
     return []
 
@@ -67,10 +67,10 @@ def counter_fit(matrix: Floats, preparation: Preparation, progress: Progress) ->
     others = links.right[order]
     terms = (starts, places[others], others, bounds[order], signs[order])
     scales, total = inverse(lengths_of(matrix)), np.empty(matrix.shape[1], np.float32)
-    for done in range(preparation.rounds):
+    for done in range(preparation.passes):
         for at in blocks(len(rows), _WORDS_AT_ONCE):
             _counter_fit(units, matrix, scales, terms, at.start, at.stop, total)
-        progress("Fitting", (done + 1) / preparation.rounds)
+        progress("Fitting", (done + 1) / preparation.passes)
     _put_back(matrix, lengths, rows, units)
     return []
 

@@ -6,7 +6,7 @@ import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
 
-from fitter.fitting.maps import Maps
+from fitter.fitting.maps import LinearMaps
 from fitter.fitting.methods import METHODS
 from fitter.fitting.preparing import Preparation, prepare
 from fitter.fitting.settings import Settings
@@ -24,7 +24,7 @@ class Fit:
     constraints: Constraints  # These are what vetting left, with their paradigms whole.
     attract: Pairs  # The fit used these pairs.
     repel: Pairs
-    maps: Maps | None  # With none, the words in no pair did not move.
+    maps: LinearMaps | None  # With none, the words in no pair did not move.
     fitted_words: int  # This many words were in a pair.
     pair_visits: int
     losses: list[float]  # Each epoch has the mean hinge loss of a pair visit.
@@ -98,6 +98,6 @@ def fit_in_place(vectors: Vectors, preparation: Preparation, progress: Progress)
         repel=repel,
         maps=preparation.maps,
         fitted_words=int(np.count_nonzero(preparation.lengths)),
-        pair_visits=2 * (len(attract) + len(repel)) * preparation.rounds,
+        pair_visits=2 * (len(attract) + len(repel)) * preparation.passes,
         losses=losses,
     )

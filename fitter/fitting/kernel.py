@@ -24,7 +24,7 @@ Shorts = NDArray[np.int16]
 
 LANES = SHORT_LANES  # Rows are padded to a multiple of this.
 _ATTRACT, _REPEL = 0, 1  # the two kinds of pair
-_RANK_MASK = 2 * LARGEST_BATCH - 1  # A score's low bits are replaced by its candidate's rank.
+_COLUMN_MASK = 2 * LARGEST_BATCH - 1  # A score's low bits are replaced by its candidate's column.
 # This is below every score. At the very least int32, LLVM would not vectorise the search.
 _EXCLUDED = -(2**31) + 1
 _UNCHOSEN = -1
@@ -52,10 +52,10 @@ class Scratch(NamedTuple):
     members: Ints  # the two words of each pair, side by side
     upcoming: Ints  # the members of the next batch
     negatives: Ints  # the negative for each place
-    order: Ints  # the place of each rank; those that take a hard negative rank first
-    candidates: Ints  # the word of each rank
-    clusters: Ints  # the cluster of each rank
-    scores: Ints  # the dot product of each two ranks
+    order: Ints  # the place in each column of `scores`; those that take a hard negative first
+    candidates: Ints  # the word of each column
+    clusters: Ints  # the cluster of each column
+    scores: Ints  # the dot product of each two columns
     gradients: Floats  # a row for each slot; each distinct word of the batch has one slot
     owners: Ints  # the word in each slot
     visits: Floats  # how often the batch holds the word in each slot
@@ -108,7 +108,7 @@ def _train_batch(
         sign, margin = -1, objective.repel_margin
     size, full_size = 2 * len(batch), 2 * objective.batch_size
     slot_count = _load_batch(words, scratch, batch, full_size)
-    hard_count = _rank_places(words, scratch, size, full_size, objective.random_negatives)
+    hard_count = _order_places(words, scratch, size, full_size, objective.random_negatives)
     _score_candidates(words, scratch, size, full_size, hard_count)
     _choose_hard_negatives(words, scratch, hard_count, sign)
     _choose_random_negatives(words, scratch, size, full_size)
@@ -139,10 +139,10 @@ def _load_batch(words: Words, scratch: Scratch, batch: Ints, full_size: int) -> 
 
 
 @kernel
-def _rank_places(
+def _order_places(
     words: Words, scratch: Scratch, size: int, full_size: int, random_share: float
 ) -> int:
-    """Draw the places that take a hard negative, rank them first, and return their number."""
+    """Draw the places that take a hard negative, put them first, and return their number."""
     members, order, candidates = scratch.members, scratch.order, scratch.candidates
     word_clusters, clusters = words.clusters, scratch.clusters
     negatives, random = scratch.negatives, scratch.random
@@ -150,12 +150,12 @@ def _rank_places(
     for place in range(full_size):
         # The draw cannot be predicted, so arithmetic here is faster than a branch.
         hard = (place < size) & (_random_below(random, 1024) >= 1024 * random_share)
-        rank = hard_count if hard else last
+        column = hard_count if hard else last
         hard_count += hard
         last -= not hard
-        order[rank] = place
-        candidates[rank] = members[place]
-        clusters[rank] = word_clusters[members[place]]
+        order[column] = place
+        candidates[column] = members[place]
+        clusters[column] = word_clusters[members[place]]
         negatives[place] = _UNCHOSEN
     return hard_count
 
@@ -189,19 +189,19 @@ def _choose_hard_negatives(words: Words, scratch: Scratch, hard_count: int, sign
     members, order, candidates = scratch.members, scratch.order, scratch.candidates
     word_clusters, clusters = words.clusters, scratch.clusters
     negatives, scores = scratch.negatives, scratch.scores
-    for rank in range(hard_count):
-        place = order[rank]
-        own_cluster, partner_cluster = clusters[rank], word_clusters[members[_partner(place)]]
+    for column in range(hard_count):
+        place = order[column]
+        own_cluster, partner_cluster = clusters[column], word_clusters[members[_partner(place)]]
         best = np.int32(_EXCLUDED)
         for other in range(scores.shape[1]):
-            # With the rank in the score's low bits, a plain maximum finds both, and it vectorises.
-            score = np.int32(scores[np.uint64(rank), np.uint64(other)] * np.int32(sign))
-            score = np.int32((score & np.int32(~_RANK_MASK)) | np.int32(other))
+            # With the column in the score's low bits, one vectorised maximum finds both.
+            score = np.int32(scores[np.uint64(column), np.uint64(other)] * np.int32(sign))
+            score = np.int32((score & np.int32(~_COLUMN_MASK)) | np.int32(other))
             cluster = clusters[np.uint64(other)]  # This is -1 in the padding.
             allowed = (cluster != own_cluster) & (cluster != partner_cluster) & (cluster >= 0)
             best = max(best, score if allowed else np.int32(_EXCLUDED))
         if best != _EXCLUDED:
-            negatives[place] = candidates[best & _RANK_MASK]
+            negatives[place] = candidates[best & _COLUMN_MASK]
 
 
 @kernel

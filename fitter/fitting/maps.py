@@ -1,8 +1,8 @@
 """The two linear maps that carry what the rules' pairs show over to every word.
 
-Attract pairs show along which directions the forms of one word differ. The first map, before the
-kernel, evens those out (within-class covariance normalisation). Repel pairs show along which
-directions opposites differ. The second map, after the kernel, stretches those.
+Attract pairs show along which directions the forms of one word differ. The whitening map evens
+those out before ATTRACT-REPEL runs (within-class covariance normalisation). Repel pairs show along
+which directions opposites differ. The stretch map lengthens those afterwards.
 """
 
 from collections.abc import Callable
@@ -33,7 +33,7 @@ _CACHED_ROWS = 768
 
 
 @frozen(eq=False)
-class Maps:
+class LinearMaps:
     """A unit vector, less the `centre`, is split into a lexical part and a grammatical part.
 
     Only the lexical part is fitted and stretched. The result is the sum of the two.
@@ -102,8 +102,10 @@ def can_learn(matrix: Floats, pairs: int) -> bool:
     return pairs >= _FEWEST_PAIRS and matrix.shape[1] <= MOST_DIMENSIONS
 
 
-def learn_evening(matrix: Floats, common: Indices, attract: Pairs, threads: int | None) -> Maps:
-    """The first map, from some common words and the attract pairs among them."""
+def learn_whitening(
+    matrix: Floats, common: Indices, attract: Pairs, threads: int | None
+) -> LinearMaps:
+    """The whitening map, from some common words and the attract pairs among them."""
     dimensions = matrix.shape[1]
     attract = _evenly_sampled(attract)
     strength = _strength(len(attract), dimensions)
@@ -124,7 +126,7 @@ def learn_evening(matrix: Floats, common: Indices, attract: Pairs, threads: int 
     _, axes = np.linalg.eigh(whitening @ total @ whitening)
     grammar = axes[:, : int(strength * GRAMMAR_SHARE * dimensions + 0.5)]
     to_grammar = whitening @ grammar
-    return Maps(
+    return LinearMaps(
         centre=centre,
         to_lexical=(whitening - to_grammar @ grammar.T).astype(np.float32),
         to_grammar=to_grammar.astype(np.float32),
@@ -134,9 +136,9 @@ def learn_evening(matrix: Floats, common: Indices, attract: Pairs, threads: int 
 
 
 def learn_stretch(
-    maps: Maps, matrix: Floats, common: Indices, repel: Pairs, threads: int | None
-) -> Maps:
-    """The maps with the second one added, from direct repel pairs."""
+    maps: LinearMaps, matrix: Floats, common: Indices, repel: Pairs, threads: int | None
+) -> LinearMaps:
+    """The maps with the stretch added, from direct repel pairs."""
     dimensions = matrix.shape[1]
     repel = _evenly_sampled(repel)
     strength = _strength(len(repel), dimensions)

@@ -6,7 +6,7 @@ import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
 
-from fitter.fitting.maps import Maps, can_learn, learn_evening, learn_stretch
+from fitter.fitting.maps import LinearMaps, can_learn, learn_stretch, learn_whitening
 from fitter.fitting.methods import METHODS
 from fitter.fitting.settings import Settings
 from fitter.fitting.vetting_attract import COMMON_WORDS, vet_attraction
@@ -20,7 +20,7 @@ from morphdsl.constraints import Attraction, Constraints, Pairs, Sources, Verdic
 NO_DIRECTION = "zero vector"
 ATTRACT_ONLY = "this fit uses no repel pairs"
 
-EVENING_WORDS = 50_000  # Rarer words have vectors too poor to learn the first map from.
+WHITENING_WORDS = 50_000  # Rarer words have vectors too poor to learn the whitening map from.
 _VALUES_COMPARED = 64  # Two vectors that agree in this many values count as copies.
 _FEWEST_REPEL_PAIRS = 1000  # If the common words have fewer, the next commonest pairs are added.
 
@@ -32,29 +32,29 @@ class Preparation:
     attract: Pairs  # The method is given these pairs.
     repel: Pairs
     lengths: Floats  # A row that is in none of those pairs has 0 here.
-    maps: Maps | None
+    maps: LinearMaps | None
     zipf: NDArray[np.float64]
     ranks: Indices
 
     @property
-    def rounds(self) -> int:
+    def passes(self) -> int:
         """How often the method visits each pair."""
-        return METHODS[self.settings.method].rounds or self.settings.epochs or 0
+        return METHODS[self.settings.method].passes or self.settings.epochs or 0
 
 
 def prepare(
     matrix: Floats, sources: Sources, settings: Settings, zipf: NDArray[np.float64]
 ) -> Preparation:
     method = METHODS[settings.method]
-    if method.own_sources:
-        sources = resolve_name(method.own_sources)(sources.keys, sources.language, zipf)
+    if method.make_sources:
+        sources = resolve_name(method.make_sources)(sources.keys, sources.language, zipf)
     settings = settings.completed(all(origin.kind == "list" for origin in sources.origins))
     ranks = frequency_ranks(zipf)
     with single_threaded_blas():
         constraints, maps = _vet_and_learn(matrix, sources, settings, ranks)
 
     dropped = dict(constraints.dropped)
-    if method.learns and settings.partners:
+    if method.uses_maps and settings.partners:
         attract = constraints.sampled_attract(settings.partners, settings.seed)
     else:
         attract = constraints.attract
@@ -77,43 +77,43 @@ def prepare(
 
 def _vet_and_learn(
     matrix: Floats, sources: Sources, settings: Settings, ranks: Indices
-) -> tuple[Constraints, Maps | None]:
-    """The first map serves vetting, and the second is learnt from the pairs that are left."""
+) -> tuple[Constraints, LinearMaps | None]:
+    """The whitening map serves vetting, and the stretch is learnt from the pairs that are left."""
     common, threads = no_indices(), settings.threads
     # A gold file holds inflections, as rules make them. A plain list may hold any relation.
-    inflections = Attraction.joined([sources.attraction, Attraction(paradigms=sources.gold)])
-    forms, evening = Pairs.joined(), None
+    inflections = Attraction.joined([sources.rule_attract, Attraction(paradigms=sources.gold)])
+    forms, whitening = Pairs.joined(), None
     if settings.learns_from_pairs:
-        common = _common_rows(matrix, ranks)
+        common = _whitening_rows(matrix, ranks)
         is_common = np.zeros(len(matrix), bool)
         is_common[common] = True
         forms = inflections.restricted(is_common).sampled_pairs(partners=2, seed=0)
-        if can_learn(matrix, len(forms) + len(sources.repel)):
-            evening = learn_evening(matrix, common, forms, threads)
+        if can_learn(matrix, len(forms) + len(sources.rule_repel)):
+            whitening = learn_whitening(matrix, common, forms, threads)
 
     verdict = None
     if settings.vet:
-        verdict = Verdict(sources.attraction)
-        if evening is not None:
-            verdict = vet_attraction(matrix, evening, sources.attraction, ranks, threads)
-        related = related_pairs(matrix, sources.repel, sources.attraction)
-        verdict = evolve(verdict, unrelated_repel=sources.repel[~related])
+        verdict = Verdict(sources.rule_attract)
+        if whitening is not None:
+            verdict = vet_attraction(matrix, whitening, sources.rule_attract, ranks, threads)
+        related = related_pairs(matrix, sources.rule_repel, sources.rule_attract)
+        verdict = evolve(verdict, unrelated_repel=sources.rule_repel[~related])
     constraints = resolve(sources, verdict)
 
-    if evening is None or not settings.generalise:
+    if whitening is None or not settings.generalise:
         return constraints, None
     if settings.attract_only:
-        return constraints, evening
-    opposites = _commonest(sources.repel[sources.repel.within(constraints.repel)], ranks)
-    return constraints, learn_stretch(evening, matrix, common, opposites, threads)
+        return constraints, whitening
+    opposites = _commonest(sources.rule_repel[sources.rule_repel.within(constraints.repel)], ranks)
+    return constraints, learn_stretch(whitening, matrix, common, opposites, threads)
 
 
-def _common_rows(matrix: Floats, ranks: Indices) -> Indices:
+def _whitening_rows(matrix: Floats, ranks: Indices) -> Indices:
     """The commonest words that have a vector of their own, in the order of their rows.
 
     In a pruned space, such as spaCy's, a rare word has a copy of a common word's vector.
     """
-    rows = np.flatnonzero(ranks < EVENING_WORDS)
+    rows = np.flatnonzero(ranks < WHITENING_WORDS)
     rows = rows[np.argsort(ranks[rows])]
     first_with: dict[bytes, int] = {}
     for row in rows.tolist():

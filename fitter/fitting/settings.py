@@ -92,8 +92,8 @@ class Settings:
 
     @property
     def learns_from_pairs(self) -> bool:
-        """Whether the first map is needed, to apply it or to vet attract pairs with it."""
-        return METHODS[self.method].learns and (self.generalise or self.vet)
+        """Whether the whitening map is needed, to apply it or to vet attract pairs with it."""
+        return METHODS[self.method].uses_maps and (self.generalise or self.vet)
 
     def completed(self, lists_alone: bool) -> "Settings":
         """The settings with a value for each that depends on the constraints and was not given."""

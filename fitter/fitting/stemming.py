@@ -25,5 +25,5 @@ def stem_sources(keys: Keys, language: str | None, zipf: NDArray[np.float64]) ->
         keys=keys,
         language=language,
         origins=(Origin("snowball:stems", "attract", "list"),),
-        listed=Attraction(Pairs.of_rule(rows, commonest[rows], 0).distinct()),
+        listed_attract=Attraction(Pairs.of_rule(rows, commonest[rows], 0).distinct()),
     )

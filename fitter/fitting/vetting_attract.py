@@ -6,7 +6,7 @@ and it is the word that needs the fit most.
 
 import numpy as np
 
-from fitter.fitting.maps import Maps
+from fitter.fitting.maps import LinearMaps
 from fitter.fitting.vetting_repel import CHANCE_PERCENTILE
 from fitter.parallel import blocks, for_each
 from fitter.vectors import Floats
@@ -16,7 +16,7 @@ from morphdsl.constraints import Attraction, Groups, Pairs, Verdict, refuse_too_
 SHARE_OF_TYPICAL = 0.4
 MOST_DROPPED_PERCENT = 15
 COMMON_WORDS = 100_000
-VERY_COMMON_WORDS = 20_000
+PROMINENT_WORDS = 20_000
 MOST_PARTS = 4  # A paradigm is split into at most this many.
 
 _FEWEST_PAIRS = 50  # Fewer cannot show what is typical.
@@ -27,7 +27,9 @@ _ROWS_AT_ONCE = 1024
 class _Cosines:
     """Cosines between the lexical parts of words, where inflection counts for little."""
 
-    def __init__(self, matrix: Floats, maps: Maps, common: Indices, threads: int | None) -> None:
+    def __init__(
+        self, matrix: Floats, maps: LinearMaps, common: Indices, threads: int | None
+    ) -> None:
         self._matrix, self._maps, self._threads = matrix, maps, threads
         # The common words are asked for many times, so they are mapped once.
         self._places = np.full(len(matrix), -1)
@@ -58,7 +60,7 @@ class _Cosines:
 
 
 def vet_attraction(
-    matrix: Floats, maps: Maps, attraction: Attraction, ranks: Indices, threads: int | None
+    matrix: Floats, maps: LinearMaps, attraction: Attraction, ranks: Indices, threads: int | None
 ) -> Verdict:
     """Drop the links between common words that are unrelated, and split such paradigms."""
     is_common = ranks < COMMON_WORDS
@@ -107,34 +109,35 @@ def _parts(paradigms: Groups, ranks: Indices, cosines: _Cosines, bar: float) -> 
     members, owners, sizes = paradigms.members, paradigms.owners, paradigms.sizes
     is_common = ranks[members] < COMMON_WORDS
     leaders = members[offsets(sizes)]
-    nearest = np.ones(len(members), np.float32)  # This is each member's cosine with its leader.
+    leader_cosine = np.ones(len(members), np.float32)
 
     # Most paradigms hold no stranger, and then their rare members need not be looked at.
     followers = np.flatnonzero(is_common & ~run_starts(owners))
-    nearest[followers] = cosines.between(members[followers], leaders[owners[followers]])
-    is_prominent = ranks[leaders] < VERY_COMMON_WORDS
+    leader_cosine[followers] = cosines.between(members[followers], leaders[owners[followers]])
+    is_prominent = ranks[leaders] < PROMINENT_WORDS
     is_checked = is_prominent.copy()
-    is_checked[owners[nearest < bar]] = True
+    is_checked[owners[leader_cosine < bar]] = True
     followers = np.flatnonzero(~is_common & is_checked[owners])
-    nearest[followers] = cosines.between(members[followers], leaders[owners[followers]])
+    leader_cosine[followers] = cosines.between(members[followers], leaders[owners[followers]])
 
     # One rare form far from its leader proves nothing. But if most of the forms are that far from
     # a very common word, they belong to another word, as трели and трим do not belong to три.
-    far = np.bincount(owners[nearest < bar / 2], minlength=len(sizes))
+    far = np.bincount(owners[leader_cosine < bar / 2], minlength=len(sizes))
     is_misled = is_prominent & (far >= 2) & (2 * far >= sizes)
-    nearest[is_misled[owners] & (nearest < bar)] = -np.inf  # Any other leader is better.
+    must_leave = is_misled[owners] & (leader_cosine < bar)
 
     parts = np.zeros(len(members), np.int64)
     for part in range(1, MOST_PARTS):
-        strangers = np.flatnonzero((is_common & (nearest < bar)) | np.isinf(nearest))
+        strangers = np.flatnonzero((is_common & (leader_cosine < bar)) | must_leave)
         leading = strangers[run_starts(owners[strangers])]
         leaders = np.full(len(sizes), -1)
         leaders[owners[leading]] = members[leading]
         followers = np.flatnonzero(leaders[owners] >= 0)
         offered = cosines.between(members[followers], leaders[owners[followers]])
-        nearer = offered > nearest[followers]
+        nearer = (offered > leader_cosine[followers]) | must_leave[followers]
+        must_leave[followers] = False
         parts[followers[nearer]] = part
-        nearest[followers[nearer]] = offered[nearer]
+        leader_cosine[followers[nearer]] = offered[nearer]
     return parts
 
 

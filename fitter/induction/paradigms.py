@@ -81,13 +81,17 @@ class ParadigmSearch:
         # earlier paradigms have made stale is corrected when its swap comes to the top.
         queue = [(-int(self._shared[swap]), swap) for swap in self._swaps]
         heapq.heapify(queue)
-        fewest = max(FEWEST_PAIRS, -_LEAST_PAIR_SHARE * queue[0][0]) if queue else 0
-        while queue and -queue[0][0] >= fewest:
-            count, swap = heapq.heappop(queue)
+        most_pairs = -queue[0][0] if queue else 0
+        fewest = max(FEWEST_PAIRS, _LEAST_PAIR_SHARE * most_pairs)
+        while queue:
+            negated_count, swap = heapq.heappop(queue)
+            count = -negated_count
+            if count < fewest:
+                break
             if self._score(swap) < self.bar:
                 continue
             new = self._unlinked(self._cuts.pairs(*swap)[1])
-            if len(new) < -count:
+            if len(new) < count:
                 heapq.heappush(queue, (-len(new), swap))
             elif self._support.score(new) >= self.bar and self._support.beats_chance(new):
                 seeds = reversed(list(self._with_themes(swap)))

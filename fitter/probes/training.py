@@ -27,7 +27,7 @@ class Schedule:
     batches: int  # in a round
     patience: int  # rounds without a better score
 
-    def limited(self, rounds: int | None) -> "Schedule":
+    def with_rounds(self, rounds: int | None) -> "Schedule":
         return evolve(self, rounds=rounds or self.rounds)
 
 

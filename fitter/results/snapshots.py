@@ -18,7 +18,7 @@ from morphdsl.arrays import Indices, no_indices
 from morphdsl.constraints import Constraints, Pairs, typical_pairs
 
 # Trouble is looked for among this many common words, if they occur at least once in a million.
-_COMMON_WORDS = 5000
+_INSPECTED_WORDS = 5000
 _LEAST_ZIPF = 3
 _SHOWN_WORDS = 3
 _NEIGHBOURS = 6
@@ -62,7 +62,7 @@ def select(
     for_report: bool,
 ) -> Selection:
     examples = _example_rows(preparation, rules)
-    ranks, common = _common_rows(preparation)
+    ranks, common = _inspected_rows(preparation)
     if not for_report:
         return Selection(examples, ranks, common, ratings, {}, (no_indices(), no_indices()))
     kinds = {"Attract": preparation.attract, "Repel": preparation.repel}
@@ -84,13 +84,13 @@ def take_snapshot(vectors: Vectors, selection: Selection) -> Snapshot:
     )
 
 
-def _common_rows(preparation: Preparation) -> tuple[Indices, Indices]:
+def _inspected_rows(preparation: Preparation) -> tuple[Indices, Indices]:
     """Each row's rank by frequency, and the commonest rows."""
     zipf, ranks, sources = preparation.zipf, preparation.ranks, preparation.constraints.sources
     if not zipf.any():  # The fit may have had no use for frequencies.
-        zipf = sources.keys.common_zipf(sources.language, 2 * _COMMON_WORDS)
+        zipf = sources.keys.common_zipf(sources.language, 2 * _INSPECTED_WORDS)
         ranks = frequency_ranks(zipf)
-    is_common = ranks < _COMMON_WORDS
+    is_common = ranks < _INSPECTED_WORDS
     if zipf.any():
         is_common &= zipf >= _LEAST_ZIPF
     return ranks, np.flatnonzero(is_common)
@@ -98,19 +98,21 @@ def _common_rows(preparation: Preparation) -> tuple[Indices, Indices]:
 
 def _example_rows(preparation: Preparation, rules: RuleSet | None) -> list[int]:
     """A few fitted words to show. The rules' own examples come first, and an opposite foremost."""
-    constraints = preparation.constraints
-    opposites, forms = [], []
+    constraints, keys = preparation.constraints, preparation.constraints.keys
+    opposites: list[str | None] = []
+    forms: list[str | None] = []
     for rule in rules.rules if rules else ():
         expected = [example.words for example in rule.examples if example.expected]
         if rule.repels:
-            opposites += [words[0] for words in expected]
+            opposites += [keys.key_for(words[0]) for words in expected]
         else:
-            forms += [words[1] for words in expected]
+            forms += [keys.key_for(words[1]) for words in expected]
     opposites += [left for left, _ in typical_pairs(constraints, preparation.repel, 3)]
     forms += [right for _, right in typical_pairs(constraints, preparation.attract[:1000], 3)]
 
     wanted = {*opposites, *forms}
-    rows = {key: row for row, key in enumerate(constraints.keys) if key in wanted}
+    # One pass over the keys is far quicker than building their index for these few.
+    rows: dict[str | None, int] = {key: row for row, key in enumerate(keys) if key in wanted}
     fitted = {key for key, row in rows.items() if preparation.lengths[row]}
     opposites = [word for word in opposites if word in fitted]
     forms = [word for word in forms if word in fitted]

@@ -61,7 +61,7 @@ def plan_run(options: RunOptions) -> Plan:
     counts = read_counts(options.counts) if options.counts else None
     inputs = [file_on_disk(vectors), CONFIG, *options.attract, *options.repel, *options.lexicon]
     inputs += [*options.eval, *filter(None, [options.counts]), *(rules.files if rules else ())]
-    if METHODS[options.settings.method].own_sources:
+    if METHODS[options.settings.method].make_sources:
         rules, lists = None, {}  # They have served to name the language.
     return Plan(
         vectors, is_sample, output, rules, lists, pattern, language, ratings, counts, inputs
@@ -83,7 +83,7 @@ def _constraint_sources(
     if options.constraints or (not lists and DEFAULT_FOLDER.is_dir()):
         stored = load_constraints(options.constraints or DEFAULT_FOLDER)
         return stored.rules, {**stored.listed, **lists}, options.key_pattern or stored.key_pattern
-    if lists or (METHODS[options.settings.method].own_sources and options.language):
+    if lists or (METHODS[options.settings.method].make_sources and options.language):
         return None, lists, options.key_pattern
     if options.vectors:
         raise MorphError(

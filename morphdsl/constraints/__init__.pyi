@@ -1,11 +1,12 @@
 from .compiler import apply_rules, compile_rules, refuse_if_empty
 from .folder import check_folder, load_constraints, save_constraints
-from .links import MOST_WORDS, Attraction, Groups, Pairs, refuse_too_many
+from .links import MOST_ORIGINS, MOST_WORDS, Attraction, Groups, Pairs, refuse_too_many
 from .model import Constraints, Origin, Sources, Verdict
 from .resolving import UNRELATED, resolve
 from .summary import count_by_rule, typical_pairs
 
 __all__ = [
+    "MOST_ORIGINS",
     "MOST_WORDS",
     "UNRELATED",
     "Attraction",

@@ -34,7 +34,12 @@ def constraints_of(analysis: Analysis) -> Constraints:
 
 
 def refuse_if_empty(sources: Sources, source: str, target: str) -> None:
-    if sources.attraction or sources.listed or len(sources.repel) or len(sources.listed_repel):
+    if (
+        sources.rule_attract
+        or sources.listed_attract
+        or len(sources.rule_repel)
+        or len(sources.listed_repel)
+    ):
         return
     hint = sources.keys.pattern_hint(sources.language)
     if not hint and sources.keys.has_tags:
@@ -58,8 +63,8 @@ def sources_of(analysis: Analysis) -> Sources:
         keys=vocabulary.keys,
         language=rules.language,
         origins=tuple(Origin(rule.name, rule.relation, "rule") for rule in rules.rules),
-        attraction=Attraction.joined([rule_links(analysis, rule) for rule in attracting]),
-        repel=Pairs.joined(rule_links(analysis, rule).links for rule in repelling).distinct(),
+        rule_attract=Attraction.joined([rule_links(analysis, rule) for rule in attracting]),
+        rule_repel=Pairs.joined(rule_links(analysis, rule).links for rule in repelling).distinct(),
         transitive=numbers.get(TRANSITIVE),
         never=listed_pairs(vocabulary, list(rules.never)),
         written_attract=_written_out(analysis, attracting),

@@ -14,6 +14,7 @@ MOST_PAIRS = 100_000_000
 _ROW_BITS = 26
 _RULE_BITS = 11
 MOST_WORDS = 2**_ROW_BITS
+MOST_ORIGINS = 2**_RULE_BITS
 
 
 @frozen(eq=False)
@@ -51,7 +52,7 @@ class Pairs:
         codes = packed >> _RULE_BITS
         left, right = codes >> _ROW_BITS, codes & (MOST_WORDS - 1)
         keep = np.flatnonzero(run_starts(codes) & (left != right))
-        return Pairs(left[keep], right[keep], packed[keep] & (2**_RULE_BITS - 1))
+        return Pairs(left[keep], right[keep], packed[keep] & (MOST_ORIGINS - 1))
 
     def within(self, others: "Pairs") -> Mask:
         """Which of these pairs are among the others, in either order."""
@@ -121,7 +122,7 @@ class Groups:
 
 @frozen(eq=False)
 class Attraction:
-    """Attract links before they are listed as pairs."""
+    """Attract pairs in compact form: direct links, and paradigms that are not yet paired off."""
 
     links: Pairs = field(factory=Pairs.joined)
     paradigms: Groups = field(factory=Groups.joined)

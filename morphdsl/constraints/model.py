@@ -31,21 +31,21 @@ class Sources:
     language: str | None = None
     origins: tuple[Origin, ...] = ()
     # Rules make these.
-    attraction: Attraction = field(factory=Attraction)
-    repel: Pairs = field(factory=Pairs.joined)
+    rule_attract: Attraction = field(factory=Attraction)
+    rule_repel: Pairs = field(factory=Pairs.joined)
     transitive: int | None = None  # The origin of `repel transitively`, if the rules have it.
     never: Pairs = field(factory=Pairs.joined)
     # The linguist wrote these links out in full, so vetting spares them.
     written_attract: Attraction = field(factory=Attraction)
     written_repel: Pairs = field(factory=Pairs.joined)
-    # Pair lists and gold files give these, which overrule the rules.
-    listed: Attraction = field(factory=Attraction)
+    # Pair lists give pairs, which overrule the rules. Gold files give paradigms, which do not.
+    listed_attract: Attraction = field(factory=Attraction)
     listed_repel: Pairs = field(factory=Pairs.joined)
 
     @property
     def gold(self) -> Groups:
         """The paradigms of the gold files. Plain lists give only pairs."""
-        return self.listed.paradigms
+        return self.listed_attract.paradigms
 
 
 @frozen(eq=False)

@@ -10,48 +10,68 @@ ALSO_REPELS = "also a repel pair"
 
 
 def resolve(sources: Sources, verdict: Verdict | None = None) -> Constraints:
-    """Apply the verdict of vetting, pass repulsion on, apply `never`, and then the lists.
+    """The final constraints. Where sources disagree about a pair, the first of these wins:
 
-    Among rules, repel wins over attract. A pair list wins over any rule.
+    1. a pair list;
+    2. a `never` line;
+    3. a repel rule, unless vetting dropped the pair;
+    4. an attract rule or a gold file, unless vetting dropped the pair.
     """
-    verdict = _sparing_the_written(verdict, sources) if verdict else Verdict(sources.attraction)
-    never, listed_repel = sources.never, sources.listed_repel.distinct()
+    verdict = _sparing_the_written(verdict, sources) if verdict else Verdict(sources.rule_attract)
+    repel, dropped_repel = _final_repel(sources, verdict)
+    dropped_attract = _dropped_attract(sources, verdict, repel)
+    dropped = {}
+    for reason in (NEVER, UNRELATED, ALSO_REPELS, LISTED_TO_ATTRACT):
+        kinds = (dropped_attract, dropped_repel)
+        dropped[reason] = Pairs.joined(kind[reason] for kind in kinds if reason in kind)
+    return Constraints(
+        sources=sources,
+        attraction=Attraction.joined([verdict.attraction, sources.listed_attract]),
+        repel=repel,
+        barred=Pairs.joined(dropped_attract.values()),
+        dropped=dropped,
+    )
 
-    repel = sources.repel
+
+def _final_repel(sources: Sources, verdict: Verdict) -> tuple[Pairs, dict[str, Pairs]]:
+    """The repel pairs, and by reason those of the rules that were dropped."""
+    direct, never, listed = sources.rule_repel, sources.never, sources.listed_repel.distinct()
+    made = direct
     if sources.transitive is not None:
-        trusted = repel.without(verdict.unrelated_repel).without(never)
+        trusted = direct.without(verdict.unrelated_repel).without(never)
         not_partners = Pairs.joined([never, verdict.unrelated_attract])
         passed_on = _transitive_pairs(trusted, verdict.attraction, not_partners, sources.transitive)
-        repel = Pairs.joined([repel, passed_on.distinct().without(repel)]).distinct()
-    repel = repel.without(listed_repel)
-    never_repel = repel[repel.within(never)]
-    unrelated_repel = verdict.unrelated_repel.without(never).without(listed_repel)
-    repel = repel.without(never_repel).without(unrelated_repel)
-    overruled = repel[repel.within(sources.listed.links)]
-    repel = Pairs.joined([repel.without(overruled), listed_repel]).distinct()
+        made = Pairs.joined([direct, passed_on.distinct().without(direct)]).distinct()
 
-    attraction = Attraction.joined([verdict.attraction, sources.listed])
-    unrelated_attract = verdict.unrelated_attract.without(never)
-    contested = Pairs.joined([repel, never]).without(sources.listed.links)
-    lost = Attraction.joined([sources.attraction, sources.listed]).linking(contested)
-    never_attract = lost[lost.within(never)]
-    also_repels = lost.without(never)
-    unrelated_attract = unrelated_attract.without(also_repels)
-    barred = Pairs.joined([lost, unrelated_attract])
-
-    dropped = {
-        NEVER: Pairs.joined([never_attract, never_repel]),
-        UNRELATED: Pairs.joined([unrelated_attract, unrelated_repel]),
-        ALSO_REPELS: also_repels,
-        LISTED_TO_ATTRACT: overruled,
+    remaining, dropped = made.without(listed), {}
+    objections = {
+        NEVER: never,
+        UNRELATED: verdict.unrelated_repel,
+        LISTED_TO_ATTRACT: sources.listed_attract.links,
     }
-    return Constraints(sources, attraction, repel, barred, dropped)
+    for reason, pairs in objections.items():
+        is_dropped = remaining.within(pairs)
+        dropped[reason], remaining = remaining[is_dropped], remaining[~is_dropped]
+    return Pairs.joined([remaining, listed]).distinct(), dropped
+
+
+def _dropped_attract(sources: Sources, verdict: Verdict, repel: Pairs) -> dict[str, Pairs]:
+    """By reason, the attract pairs of rules and gold files that lose."""
+    asked = Attraction.joined([sources.rule_attract, sources.listed_attract])
+    opposed = Pairs.joined([repel, sources.never]).without(sources.listed_attract.links)
+    losing = asked.linking(opposed)
+    is_never = losing.within(sources.never)
+    return {
+        NEVER: losing[is_never],
+        ALSO_REPELS: losing[~is_never],
+        UNRELATED: verdict.unrelated_attract.without(losing),
+    }
 
 
 def _sparing_the_written(verdict: Verdict, sources: Sources) -> Verdict:
     """Vetting cannot drop a pair that the linguist wrote out or listed."""
     unrelated = verdict.unrelated_attract
-    written = Attraction.joined([sources.written_attract, sources.listed])
+    written = Attraction.joined([sources.written_attract, sources.listed_attract])
     spared = unrelated[unrelated.within(written.linking(unrelated))]
     return Verdict(
         Attraction.joined([verdict.attraction, Attraction(spared)]),

@@ -27,7 +27,7 @@ def encode_lists(sources: Sources) -> Iterator[bytes]:
 
 def _entries(sources: Sources, number: int) -> Iterator[list[str]]:
     keys = sources.keys
-    for pairs in (sources.listed.links, sources.listed_repel):
+    for pairs in (sources.listed_attract.links, sources.listed_repel):
         own = pairs[pairs.rule == number]
         for left, right in zip(own.left.tolist(), own.right.tolist(), strict=True):
             yield [keys[left], keys[right]]

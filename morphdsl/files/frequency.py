@@ -24,7 +24,7 @@ class Frequencies:
     language: str
     zipf: dict[str, float] = field(repr=False)
 
-    def of(self, words: Sequence[str], less_for_a_repeat: float = 0) -> NDArray[np.float64]:
+    def of(self, words: Sequence[str], penalty_per_repeat: float = 0) -> NDArray[np.float64]:
         """The frequency of each word, or 0. Words that normalise alike count as repeats."""
         from wordfreq.preprocess import preprocess_text
 
@@ -34,7 +34,7 @@ class Frequencies:
         for at, word in enumerate(normalised):
             if word in remaining:
                 found[at] = remaining[word]
-                remaining[word] = max(remaining[word] - less_for_a_repeat, 0)
+                remaining[word] = max(remaining[word] - penalty_per_repeat, 0)
         return found
 
 

@@ -189,7 +189,7 @@ def test_the_command_and_the_calls_give_the_same_vectors(cli, flags, settings):
 def test_on_the_sample_the_gain_reaches_pairs_that_the_fit_never_saw():
     vectors = fitter.load_vectors(fitter.sample_path("en"))
     every, _ = constrain(vectors, "en.morph")
-    direct = every.sources.repel
+    direct = every.sources.rule_repel
     held_out = {"attract": every.attract[::10], "repel": direct[::5]}
     hidden = {row for pairs in held_out.values() for row in (*pairs.left, *pairs.right)}
     # No rule matches a key with a digit in it.

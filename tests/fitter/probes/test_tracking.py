@@ -31,7 +31,7 @@ def test_learns_values_requests_and_what_the_system_asked(space, dialogues):
 
 def test_tagged_keys_give_the_same_scores(space, dialogues):
     tagged = Vectors([f"en_{word}" for word in space.words], space.matrix)
-    short = {"seeds": 1, "schedule": QUICK.limited(2)}
+    short = {"seeds": 1, "schedule": QUICK.with_rounds(2)}
     plain = probe_dst({"a": space}, dialogues, **short)
     assert probe_dst({"a": tagged.with_pattern("en_{word}")}, dialogues, **short) == plain
     with pytest.raises(MorphError, match="no word of the test data"):

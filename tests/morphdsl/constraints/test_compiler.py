@@ -41,7 +41,7 @@ def test_vetting_precedes_the_transitive_step_and_spares_what_the_linguist_wrote
     rules = RULES.replace("un~", "un~\n expect tie untie") + "repel listed: up -> down"
     words = "do dos undo tie ties untie up down"
     _, repel, dropped = vetted(
-        rules, words, lambda s: Verdict(s.attraction, unrelated_repel=s.repel)
+        rules, words, lambda s: Verdict(s.rule_attract, unrelated_repel=s.rule_repel)
     )
     assert repel == {"tie untie", "ties untie", "up down"}
     assert dropped == {"unrelated in the vectors": {"do undo"}}
@@ -51,7 +51,7 @@ def test_vetting_spares_expected_and_irregular_forms_and_stops_repulsion_at_the_
     rules = RULES.replace("~s", "~s\n expect tie ties") + "paradigm irregular: go, went"
     words = "do dos undo tie ties go went"
     attract, repel, dropped = vetted(
-        rules, words, lambda s: Verdict(Attraction(), s.attraction.pairs())
+        rules, words, lambda s: Verdict(Attraction(), s.rule_attract.pairs())
     )
     assert (attract, repel) == ({"tie ties", "go went"}, {"do undo"})
     assert dropped == {"unrelated in the vectors": {"do dos"}}
