@@ -64,12 +64,12 @@ class Dialect:
             cells = [cell for cell in _split_at("\t", line) if cell.strip(" ")]
         elif '"' in line:
             cells = [_unquoted(cell) for cell in _BETWEEN_SPACES.findall(line)]
+        elif line.isprintable():  # The only white space that is printable is the plain space.
+            return line.split()
         else:
-            cells = line.split(" ")
-            if "" in cells:
-                cells = list(filter(None, cells))
-        if " " not in line and "\u00a0" not in line and separator == "\t":
-            return cells
+            cells = list(filter(None, line.split(" ")))
+        if " " not in line and "\u00a0" not in line and (separator == "\t" or "\t" not in line):
+            return cells  # There is nothing to trim.
         # A no-break space on its own is a key in many spaces.
         return [cell if cell == "\u00a0" else cell.strip(self.padding) for cell in cells]
 
@@ -77,6 +77,8 @@ class Dialect:
         """Whether a quoted cell goes on in the next line, as a note in a spreadsheet may."""
         if self.separator == " " or line.count('"') % 2 == 0:
             return False
+        if self.separator not in line:
+            return re.match(r'"\w', line) is not None
         opening = re.search(re.escape(self.separator) + r' ?"\w[^\t]*$', line)
         return opening is not None and opening[0].count('"') % 2 == 1
 

@@ -14,7 +14,7 @@ HEAD_WORD = re.compile(r"word|term|lemma|head ?(word)?")
 PARTNER = re.compile(r"(form|synonym|antonym|neighbou?r|inflection)s?( ?1)?|related")
 COUNT = re.compile(r"(word |raw )?(counts?|freq(uency)?( ?count)?)|n|occurrences")
 ID = re.compile(r"(\w+ )?(id|index|rank)|no|nr|row|item|unnamed 0")
-_OTHER = re.compile(r"u?pos|tag|lemma|notes?|comments?")
+REMARK = re.compile(r"u?pos|tag|relation|notes?|comments?")
 
 
 def plain_name(cell: str) -> str:
@@ -56,7 +56,7 @@ def find_heading(rows: list[list[str]], numbers: list[int], words: int, spaced: 
         above = [row for row in top[:at] if spaced or len(row) - row.count("") > 1]
         if not above and (_are_usual_names(names, words) or are_positions(cells)):
             return at
-        if len(numbers) > 0 and all(is_number(cell_at(cells, column)) for column in numbers):
+        if numbers and all(is_number(cell_at(cells, column)) for column in numbers):
             break
     return _text_above_numbers(rows, numbers, needs_proof=spaced and words == 1)
 
@@ -70,7 +70,7 @@ def are_positions(cells: list[str]) -> bool:
 def _are_usual_names(names: list[str], words: int) -> bool:
     if words == 2:
         return named_pair(names) is not None
-    known = {at for kind in (WORD, COUNT, ID, _OTHER) for at in named(names, kind)}
+    known = {at for kind in (WORD, HEAD_WORD, COUNT, ID, REMARK) for at in named(names, kind)}
     return len(known) > 1 and bool(named(names, WORD) or named(names, HEAD_WORD))
 
 
@@ -81,10 +81,10 @@ def _text_above_numbers(rows: list[list[str]], numbers: list[int], needs_proof: 
         over_numbers = [cell_at(cells, column) for column in numbers]
         if any(map(is_number, over_numbers)):
             break
-        has_names = any(not is_missing(cell) and not cell[0].isdecimal() for cell in over_numbers)
+        has_names = any(map(_is_name, over_numbers))
         # pandas and R leave the name of their index empty.
         is_over_index = numbers[:1] == [0] and cells[0] == ""
-        if has_names or is_over_index:
+        if (has_names or is_over_index) and not is_number(cells[-1]):
             heading = at
     else:
         return None
@@ -95,6 +95,11 @@ def _text_above_numbers(rows: list[list[str]], numbers: list[int], needs_proof: 
         if len(counted) <= heading + 1 or len(counted) < 0.9 * len(below):
             return None
     return heading
+
+
+def _is_name(cell: str) -> bool:
+    """Whether text above numbers names them, and is not a faulty one such as `about 12`."""
+    return not is_missing(cell) and not cell[0].isdecimal() and not is_number(cell.split(" ")[-1])
 
 
 def cell_at(cells: list[str], column: int) -> str:

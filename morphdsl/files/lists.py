@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain, compress
+from itertools import chain
 from pathlib import Path
 
 from attrs import evolve, field, frozen
@@ -16,6 +16,7 @@ from morphdsl.files.text import checked_lines, read_blocks, read_lines
 from morphdsl.files.word_sources import find_vector_text, hunspell_stems, is_hunspell
 
 _NAME_THE_PAIR = "Choose with a heading that names the two columns word1 and word2."
+_TOTAL = re.compile(r"(grand )?total:?|sum", re.IGNORECASE)
 _BETWEEN_NEIGHBOURS = re.compile(r"(?<=\D)[,;|]")
 
 
@@ -57,6 +58,8 @@ def read_counts(path: Path) -> dict[str, float]:
     listed = _words_in(table, needs_counts=True)
     if not listed.counts:
         raise MorphError(f"{path}: holds no counts; each line needs a word and its count")
+    if _TOTAL.fullmatch(listed.words[-1]) and 2 * listed.counts[-1] == sum(listed.counts):
+        raise MorphError(f"{path}: its last line is the total of the counts; remove it")
     return dict(zip(listed.words, listed.counts, strict=True))
 
 
@@ -71,11 +74,28 @@ def _words_in(table: Table, needs_counts: bool) -> WordList:
     candidates = named(table.names, WORD) + named(table.names, HEAD_WORD) + table.text_columns()
     word_column = candidates[0] if candidates else 0
     count_column = _count_column(table, word_column, needs_counts)
-    counts = Counts() if count_column is not None or needs_counts else None
-    width, spaced = table.width, table.separator == " "
+    words, counts, phrase_line = _read_rows(table, word_column, count_column, needs_counts)
 
+    contents = counted(len(words), "word")
+    if table.width > 1:
+        contents += f" from {columns_text([word_column])}"
+    if phrase_line:
+        contents += f" (of line {phrase_line} and others like it, only the first word)"
+    values = None
+    if counts is not None and count_column is not None:
+        number_format, values = counts.settled()
+        contents += f", with counts ({number_format.name}) from {columns_text([count_column])}"
+    table.log(contents)
+    return WordList(str(table.path), words, values, phrase_line)
+
+
+def _read_rows(
+    table: Table, word_column: int, count_column: int | None, needs_counts: bool
+) -> tuple[list[str], Counts | None, int | None]:
+    """The distinct words, their counts if every row has one, and the first line of a phrase."""
+    width, spaced = table.width, table.separator == " "
     words: dict[str, None] = {}
-    is_first = bytearray()  # For each count, this says whether its word was new.
+    counts = None if count_column is None else Counts()
     phrase_line = None
     for line, cells in table.rows:
         word = cells[word_column] if word_column < len(cells) else ""
@@ -83,39 +103,27 @@ def _words_in(table: Table, needs_counts: bool) -> WordList:
             # Programs count the empty word too, and pandas writes `null` as an empty cell.
             if all(is_number(cell) for cell in cells if cell):
                 continue
-            raise table.fault(line, f"has no word in column {word_column + 1}; correct it")
-        if counts is not None:
+            raise table.fault(
+                line, f"has no word in column {word_column + 1}; correct or remove it"
+            )
+        if counts is not None and count_column is not None:
             # In a longer row, the separator has cut a phrase or a number in two.
             fits = len(cells) == width or not any(cells[width:])
-            count = cell_at(cells, count_column) if fits and count_column is not None else ""
-            if counts.add(count):
-                is_first.append(word not in words)
-            elif needs_counts:
-                raise table.fault(line, _count_fault(count))
-            else:
+            count = cell_at(cells, count_column) if fits else ""
+            if not counts.add(count, keep=word not in words):
+                if needs_counts:
+                    raise table.fault(line, _count_fault(count))
                 counts = None
         words[word] = None
         if spaced and phrase_line is None and len(cells) > word_column + 1:
             phrase_line = line if cells[word_column + 1][:1].isalpha() else None
-
-    contents = counted(len(words), "word")
-    if width > 1:
-        contents += f" from {columns_text([word_column])}"
-    values = None
-    if counts is not None and count_column is not None:
-        style, all_values = counts.settled()
-        values = list(compress(all_values, is_first))
-        contents += f", with counts ({style.name}) from {columns_text([count_column])}"
-    if phrase_line:
-        contents += f" (of line {phrase_line} and others like it, only the first word)"
-    table.log(contents)
-    return WordList(str(table.path), list(words), values, phrase_line)
+    return list(words), counts, phrase_line
 
 
 def _count_fault(cell: str) -> str:
     if is_number(cell):
         return f"writes its count ({cell}) in another number format than the lines above; use one"
-    return "is not a word and its count; correct it"
+    return "is not a word and its count; correct it, or remove it if it is a title"
 
 
 def _count_column(table: Table, word_column: int, needs_counts: bool) -> int | None:
@@ -129,7 +137,9 @@ def _count_column(table: Table, word_column: int, needs_counts: bool) -> int | N
         numbers = [column for column in after_word if column in without_ids]
         numbers = numbers or without_ids or after_word
     elif numbers and not after_word and table.column(numbers[0])[:3] in (list("012"), list("123")):
-        return None  # The lines are only numbered.
+        numbers = []  # The lines are only numbered.
+    if needs_counts and not numbers:
+        return word_column + 1  # The first row will be refused for what it has there.
     if len(numbers) > 1 and needs_counts:
         raise table.two_readings(
             f"the counts may be in {columns_text(numbers[:1])}, or in {columns_text(numbers[1:2])}",
@@ -196,6 +206,8 @@ def read_lexicon(path: Path) -> list[tuple[str, str]]:
         head, neighbours = cell_at(cells, head_column), cells[head_column + 1 :]
         if not head:
             raise table.fault(line, "has no head word; correct or remove it")
+        if not neighbours:
+            table.refuse_no_break_spaces(line, head)
         if between:
             neighbours = [word.strip(" ") for cell in neighbours for word in between.split(cell)]
         pairs += [(head, neighbour) for neighbour in neighbours if neighbour]

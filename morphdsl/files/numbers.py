@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Sequence
 
 from attrs import frozen
 
@@ -45,7 +44,7 @@ _COUNT_FORMATS = (
 
 def is_number(cell: str) -> bool:
     """Whether a cell is a number in any format."""
-    return any(style.read(cell) is not None for style in _COUNT_FORMATS[1:])
+    return any(each.read(cell) is not None for each in _COUNT_FORMATS[1:])
 
 
 def is_missing(cell: str) -> bool:
@@ -57,22 +56,27 @@ class Counts:
     """A column of counts, read in every format that has fitted all its cells so far."""
 
     def __init__(self) -> None:
-        self._readings = [(style, array("d")) for style in _COUNT_FORMATS]
+        self._readings = [(each, array("d")) for each in _COUNT_FORMATS]
 
-    def add(self, cell: str) -> bool:
-        """Add a cell; return whether some format still fits the whole column."""
+    def add(self, cell: str, keep: bool) -> bool:
+        """Check a cell, and perhaps keep it. Return whether some format still fits every cell."""
         if cell.isdecimal():
-            for _, values in self._readings:
-                values.append(float(cell))
+            if keep:
+                for _, values in self._readings:
+                    values.append(float(cell))
             return True
         fitting = []
-        for style, values in self._readings:
-            value = style.read(cell)
+        for number_format, values in self._readings:
+            value = number_format.read(cell)
             if value is not None:
-                values.append(value)
-                fitting.append((style, values))
+                fitting.append((number_format, values))
+                if keep:
+                    values.append(value)
         self._readings = fitting
         return bool(fitting)
 
-    def settled(self) -> tuple[NumberFormat, Sequence[float]]:
-        return self._readings[0]
+    def settled(self) -> tuple[NumberFormat, list[float]]:
+        """The first format that fits every cell, and the counts in it. This ends the reading."""
+        number_format, values = self._readings[0]
+        self._readings = []  # A million counts take much memory in each format.
+        return number_format, values.tolist()

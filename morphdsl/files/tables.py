@@ -14,7 +14,17 @@ from attrs import field, frozen
 
 from morphdsl.errors import MorphError
 from morphdsl.files.cells import SEPARATORS, Dialect, Row, find_dialect
-from morphdsl.files.headings import ID, cell_at, find_heading, named, named_pair, names_in
+from morphdsl.files.headings import (
+    FIRST_WORD,
+    ID,
+    REMARK,
+    SECOND_WORD,
+    cell_at,
+    find_heading,
+    named,
+    named_pair,
+    names_in,
+)
 from morphdsl.files.numbers import is_missing, is_number
 
 _TOP_LINES = 20
@@ -23,8 +33,11 @@ _ENOUGH_ROWS = 50  # In so many rows, it is no accident if values never repeat, 
 _MOST_LABELS = 12
 _LETTER = re.compile(r"[^\W\d_]")
 _CODE = re.compile(r"[A-Za-z]*[-_]?\d+")
-_WORD_CLASS = re.compile(
-    r"[nvajr]|(noun|verb|adj|adjective|adv|adverb)s?|propn|nn[sp]?|vb[dgnpz]?|jj|rb", re.IGNORECASE
+_CLASS_LETTER = re.compile(r"[nvajr]")
+# Word classes and relations, which stand beside the words in many tables.
+_LABEL = re.compile(
+    r"[NVAJR]|NN[SP]?|VB[DGNPZ]?|JJ|RB|PROPN|(?i:noun|verb|adj|adjective|adv|adverb)s?"
+    r"|(?i:syn|synonym|ant|antonym|attract|repel)"
 )
 
 
@@ -56,7 +69,7 @@ class Table:
         return [at for at in columns if 2 * self.column(at).count("") <= len(self.sample)]
 
     def text_columns(self) -> list[int]:
-        others = self.number_columns() + named(self.names, ID)
+        others = self.number_columns() + named(self.names, ID) + named(self.names, REMARK)
         return [column for column in self.filled_columns() if column not in others]
 
     def is_id(self, column: int) -> bool:
@@ -66,9 +79,10 @@ class Table:
         cells = self.column(column)
         if not all(cell.isdecimal() for cell in cells):
             return False
-        if len(cells) >= _ENOUGH_ROWS:
-            return len(set(cells)) == len(cells)
         values = [float(cell) for cell in cells]
+        if len(values) >= _ENOUGH_ROWS:
+            # The highest counts seldom repeat either, but they fall.
+            return len(set(values)) == len(values) and values != sorted(values, reverse=True)
         rises = all(one < following for one, following in pairwise(values))
         return rises and (len(values) > 2 or values in ([0, 1], [1, 2]))
 
@@ -78,6 +92,8 @@ class Table:
         if by_name:
             return by_name
         texts = self.text_columns()
+        if len(texts) < 2 and named(self.names, FIRST_WORD) + named(self.names, SECOND_WORD):
+            raise MorphError(f"{self.path}: its heading names only one of word1 and word2")
         if len(texts) < 2:  # Numbers can be words too.
             filled = self.filled_columns()
             return (filled[0], filled[1]) if len(filled) > 1 else (0, 1)
@@ -85,13 +101,12 @@ class Table:
             texts = texts[1:]  # The rows have IDs such as q17.
         if len(texts) > 3 and self._is_label(texts[1]) and self._is_label(texts[3]):
             return texts[0], texts[2]  # Each word is followed by its class.
-        if len(texts) > 2 and not self._is_label(texts[2]):
-            words = [column for column in texts[:3] if not self._is_label(column)]
-            if len(words) == 2:
-                raise self.two_readings(
-                    f"the words may be in {columns_text(texts[:2])}, or in {columns_text(words)}",
-                    remedy,
-                )
+        words = [column for column in texts[:3] if not self._holds(column, _LABEL)]
+        if len(words) == 2 and words != texts[:2] and len(self.sample) > 1:
+            raise self.two_readings(
+                f"the words may be in {columns_text(texts[:2])}, or in {columns_text(words)}",
+                remedy,
+            )
         return texts[0], texts[1]
 
     def _holds(self, column: int, pattern: re.Pattern[str]) -> bool:
@@ -101,15 +116,22 @@ class Table:
         """Whether a column holds word classes, or a few other labels again and again."""
         if len(self.sample) >= _ENOUGH_ROWS:
             return len(set(self.column(column))) <= _MOST_LABELS
-        return len(self.sample) > 1 and self._holds(column, _WORD_CLASS)
+        return self._holds(column, _LABEL) or self._holds(column, _CLASS_LETTER)
 
     def pair_in(self, row: Row, columns: tuple[int, int]) -> tuple[str, str]:
         line, cells = row
         left, right = cell_at(cells, columns[0]), cell_at(cells, columns[1])
         if not left or not right:
+            self.refuse_no_break_spaces(line, left)
             found = "one word" if left or right else "no words"
-            raise self.fault(line, f"has {found} where a pair has two; correct or remove it")
+            raise self.fault(
+                line, f"has {found} where a pair has two; correct it, or remove it if it is a title"
+            )
         return left, right
+
+    def refuse_no_break_spaces(self, line: int, lone_cell: str) -> None:
+        if self.separator == " " and "\u00a0" in lone_cell[1:]:
+            raise self.fault(line, "has no-break spaces between its words; use plain spaces")
 
     def fault(self, line: int, text: str) -> MorphError:
         return MorphError(f"{self.path}: line {line} {text}")

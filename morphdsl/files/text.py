@@ -72,12 +72,17 @@ def checked_lines(path: Path, blocks: Iterable[list[str]], *, holds_keys: bool) 
         if not _is_text("".join(lines)):
             for number, line in enumerate(lines, done + 1):
                 if not _is_text(_CUT_CHARACTER.sub("", line) if holds_keys else line):
-                    raise MorphError(
-                        f"{path}: line {number} is not UTF-8 text; save the file as plain text "
-                        "in UTF-8 (for binary vectors, `fitter words` lists the keys)"
-                    )
+                    raise _not_text(path, number, line)
         done += len(lines)
         yield from lines
+
+
+def _not_text(path: Path, number: int, line: str) -> MorphError:
+    cause = ", as it holds a zero byte" if "\0" in line else ""
+    return MorphError(
+        f"{path}: line {number} is not UTF-8 text{cause}; save the file as plain text in UTF-8 "
+        "(for binary vectors, `fitter words` lists the keys)"
+    )
 
 
 def _is_text(text: str) -> bool:

@@ -27,12 +27,11 @@ class VectorText:
 
     def keys(self, lines: Iterable[str]) -> Iterator[str]:
         for line in islice(lines, self.header_lines, None):
-            # Cutting off every value is slow, and only a key with a space in it needs that.
-            usual = _KEY_BEFORE_DECIMAL.match(line)
-            if usual:
-                yield usual[1].partition("\t")[0]
-            elif "\t" in line:
+            if "\t" in line:
                 yield line[: line.index("\t")]
+            # Cutting off every value is slow, and only a key with a space in it needs that.
+            elif usual := _KEY_BEFORE_DECIMAL.match(line):
+                yield usual[1]
             elif line.strip(" "):
                 key = line.rstrip(" ").rsplit(" ", self.dimensions)[0]
                 yield key.strip(" ") or key
