@@ -55,19 +55,40 @@ def _print_word(found: "WordExplanation") -> None:
 
 @click.command()
 @click.argument("name", metavar="RULES")
-@click.option("--gold", type=PATH, metavar="FILE", required=True, help="CoNLL-U or UniMorph.")
+@click.option(
+    "--gold",
+    type=PATH,
+    metavar="FILE",
+    required=True,
+    multiple=True,
+    help="CoNLL-U or UniMorph. Repeat it to use several files.",
+)
+@click.option("--gold-vocab", is_flag=True, help="Use the gold files' words as the vocabulary.")
 @click.option(
     "--top", type=click.IntRange(0), default=10, show_default=True, help="Mistakes to list."
 )
 @vocabulary_options
 @json_option
-def score(name: str, gold: Path, top: int, source: "KeySource", as_json: bool) -> None:
+def score(
+    name: str,
+    gold: tuple[Path, ...],
+    gold_vocab: bool,
+    top: int,
+    source: "KeySource",
+    as_json: bool,
+) -> None:
     """Measure the attract pairs against a treebank or an inflection table."""
-    from morphdsl import load_rules, read_gold, score_rules
+    from morphdsl import load_rules, score_rules
+    from morphdsl.files.gold import read_all_forms
 
+    if gold_vocab and (source.path or source.pattern):
+        raise click.UsageError("--gold-vocab takes the place of --vocab and --key-pattern")
+    if source.path in gold:
+        raise click.UsageError("to use a gold file's words, give --gold-vocab in place of --vocab")
     rules = load_rules(name)
-    keys, _ = source.load(rules.language)
-    result = score_rules(rules, read_gold(gold), keys, most=top)
+    keys = None if gold_vocab else source.load(rules.language)[0]
+    forms = [form for path in gold for form in read_all_forms(path)]
+    result = score_rules(rules, forms, keys, most=top)
     if as_json:
         print_json(result)
         return
@@ -80,6 +101,10 @@ def score(name: str, gold: Path, top: int, source: "KeySource", as_json: bool) -
             rows.append([row.name, f"{row.pairs:,}", *figures])
     print_table(["rule", "pairs judged", "precision", "recall", "F1"], rows)
     say(f"\nRecall is over {result.gold_pairs:,} pairs of a lemma and a form in the vocabulary.")
+    if result.left_out:
+        say(f"Gold pairs left out: {sum(result.left_out.values()):,}")
+        for reason, count in result.left_out.items():
+            say(f"  {count:,} {reason}")
     if result.wrong:
         say()
         print_table(

@@ -1,11 +1,12 @@
 """Gold lexicons: CoNLL-U treebanks and UniMorph tables."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from morphdsl.errors import MorphError
 from morphdsl.files.headings import cell_at, named_pair
@@ -14,6 +15,9 @@ from morphdsl.files.text import read_lines
 
 _CONLLU_COLUMNS = 10
 _INFLECTING = ("NOUN", "VERB", "ADJ")
+_OTHER_CLASS = "not a noun, verb or adjective"
+_COMPOUND_MARKS = "#_=+"  # Treebanks write lemmas such as koti#sivu and web_site.
+_POINT_CLASSES = range(10, 37)  # Unicode gives these combining classes to vowel points.
 _UNIMORPH_FEATURES = re.compile(r"(.*[;.])?(N|V|ADJ)([;.].*)?")
 _UNIMORPH_CLASSES = {"N", "PROPN", "V", "ADJ", "ADV", "PRO", "DET", "ART", "NUM", "AUX", "ADP"}
 
@@ -31,6 +35,7 @@ class Inflection:
     form: str
     lemma: str
     category: str
+    left_out: str | None = None  # This says why the form is not used, if it is not.
 
 
 def read_conllu(path: Path, lines: Iterable[str] | None = None) -> Iterator[list[Token]]:
@@ -61,7 +66,12 @@ def is_gold(path: Path, lines: list[str]) -> bool:
 
 
 def read_gold(path: str | Path, lines: list[str] | None = None) -> list[Inflection]:
-    """The distinct forms of nouns, verbs and adjectives, without negated ones."""
+    """The distinct forms of nouns, verbs and adjectives, without negated ones and typos."""
+    return [entry for entry in read_all_forms(path, lines) if not entry.left_out]
+
+
+def read_all_forms(path: str | Path, lines: list[str] | None = None) -> list[Inflection]:
+    """Like `read_gold`, but with the forms that are left out, so that they can be counted."""
     path = Path(path)
     lines = list(read_lines(path)) if lines is None else lines  # once, as it may be a pipe
     if not is_gold(path, lines):
@@ -72,8 +82,14 @@ def read_gold(path: str | Path, lines: list[str] | None = None) -> list[Inflecti
     read = _from_conllu if _is_conllu(lines) else _from_unimorph
     inflections = list(dict.fromkeys(read(path, lines)))
     kind = "a CoNLL-U treebank" if read is _from_conllu else "a UniMorph table"
-    log_reading(path, f"{counted(len(inflections), 'form')} from {kind}")
+    used = sum(not entry.left_out for entry in inflections)
+    log_reading(path, f"{counted(used, 'form')} from {kind}")
     return inflections
+
+
+def without_points(word: str) -> str:
+    """A word without the vowel points that dictionaries write and most texts do not."""
+    return "".join(c for c in word if unicodedata.combining(c) not in _POINT_CLASSES)
 
 
 def _is_conllu(lines: list[str]) -> bool:
@@ -103,11 +119,35 @@ def _unimorph_columns(table: Table) -> list[int]:
 
 
 def _from_conllu(path: Path, lines: list[str]) -> Iterator[Inflection]:
-    for sentence in read_conllu(path, lines):
-        for token in sentence:
-            negated = "Polarity=Neg" in token.features
-            if token.upos in _INFLECTING and not negated and token.lemma != "_":
-                yield Inflection(token.form, token.lemma, token.upos)
+    tokens = dict.fromkeys(token for sentence in read_conllu(path, lines) for token in sentence)
+    entries = [_inflection_of(token) for token in tokens]
+    pointed_forms = sum(entry.form != without_points(entry.form) for entry in entries)
+    pointed_lemmas = sum(entry.lemma != without_points(entry.lemma) for entry in entries)
+    # Points that the lemmas have and the text mostly lacks are no part of the spelling.
+    drop_points = pointed_lemmas > 2 * pointed_forms
+    for entry in entries:
+        if drop_points:
+            yield evolve(entry, form=without_points(entry.form), lemma=without_points(entry.lemma))
+        else:
+            yield entry
+
+
+def _inflection_of(token: Token) -> Inflection:
+    form = token.form.strip("_") or token.form  # An underscore marks where a clitic was cut off.
+    lemma = token.lemma
+    for mark in _COMPOUND_MARKS:
+        if mark not in form:  # In a word such as C#, the mark is part of the spelling.
+            lemma = lemma.replace(mark, "")
+    left_out = None
+    if token.upos not in _INFLECTING:
+        left_out = _OTHER_CLASS
+    elif not lemma or token.lemma == "_":
+        left_out = "without a lemma"
+    elif "Typo=Yes" in token.features:
+        left_out = "marked as a typo"
+    elif "Polarity=Neg" in token.features:
+        left_out = "negated"
+    return Inflection(form, lemma, token.upos, left_out)
 
 
 def _from_unimorph(path: Path, lines: list[str]) -> Iterator[Inflection]:
@@ -119,5 +159,11 @@ def _from_unimorph(path: Path, lines: list[str]) -> Iterator[Inflection]:
             raise table.fault(number, "lacks one of lemma, form and features")
         features = features.upper().replace("|", ";")  # Files of segmentations have N|PL.
         found = _UNIMORPH_FEATURES.fullmatch(features)
-        if found and "NEG" not in features.split(";") and " " not in form:
-            yield Inflection(form, lemma, found[2])
+        left_out = None
+        if not found:
+            left_out = _OTHER_CLASS
+        elif "NEG" in features.split(";"):
+            left_out = "negated"
+        elif " " in form:
+            left_out = "of several words"
+        yield Inflection(form, lemma, found[2] if found else "", left_out)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import combinations
 from math import ceil
 from os.path import commonprefix
@@ -13,8 +14,10 @@ from morphdsl.analysis import Analysis
 from morphdsl.constraints.compiler import constraints_of
 from morphdsl.constraints.links import Pairs
 from morphdsl.errors import MorphError
-from morphdsl.files.gold import Inflection
+from morphdsl.files.gold import Inflection, without_points
+from morphdsl.files.text import map_lines
 from morphdsl.language.model import RuleSet, WordPair
+from morphdsl.language.spelling import Spelling
 from morphdsl.stemming import snowball_stems
 
 _EXAMPLES = 3
@@ -47,26 +50,36 @@ class Score:
     rules: list[Accuracy]
     wrong: list[Change]
     missing: list[Change]
+    left_out: dict[str, int]  # the number of the other gold pairs, by the reason
 
 
 def score_rules(
     rules: RuleSet,
     gold: Iterable[Inflection],
-    keys: Sequence[str],
+    keys: Sequence[str] | None = None,
     *,
     key_pattern: str | None = None,
     most: int = 10,
 ) -> Score:
-    """Precision counts pairs that share a lemma; recall counts (lemma, form) pairs."""
+    """Precision counts pairs that share a lemma; recall counts (lemma, form) pairs.
+
+    Without keys, the vocabulary is the gold file's own words.
+    """
+    gold = list(gold)
+    if keys is None:
+        keys = _own_words(gold, rules.spelling)
     analysis = Analysis(rules, keys, key_pattern=key_pattern)
-    lower = rules.spelling.lower
+    spelling = analysis.vocabulary.spelling
+    spellings = map_lines(spelling.fold, analysis.keys.words)
+    vocabulary = set(spellings)
+    gold = _respelled(gold, spelling, vocabulary)
     lemmas: dict[str, set[str]] = defaultdict(set)
     for entry in gold:
-        lemmas[lower(entry.form)].add(lower(entry.lemma))
-        lemmas[lower(entry.lemma)].add(lower(entry.lemma))
-    spellings = [lower(word) for word in analysis.keys.words]
+        if not entry.left_out:
+            lemmas[entry.form].add(entry.lemma)
+            lemmas[entry.lemma].add(entry.lemma)
     in_gold = np.array([word in lemmas for word in spellings], bool)
-    known = {spellings[row] for row in np.flatnonzero(in_gold).tolist()}
+    known = vocabulary.intersection(lemmas)
     wanted: list[WordPair] = []
     for form in known:
         wanted += [(lemma, form) for lemma in lemmas[form] & known if lemma != form]
@@ -107,7 +120,48 @@ def score_rules(
         [accuracy(name, pairs) for name, pairs in by_rule.items()],
         _commonest(wrong, most),
         _commonest(((None, pair) for pair in wanted if _ordered(*pair) not in every), most),
+        _left_out(gold, vocabulary),
     )
+
+
+def _own_words(gold: list[Inflection], spelling: Spelling) -> list[str]:
+    """They are in lower case, because rules do not link Walks with walk."""
+    words = []
+    for entry in gold:
+        if not entry.left_out:
+            words += [entry.lemma, entry.form]
+    return list(dict.fromkeys(map_lines(spelling.lower, words)))
+
+
+def _respelled(
+    gold: list[Inflection], spelling: Spelling, vocabulary: set[str]
+) -> list[Inflection]:
+    """Gold words as the rules spell them. They keep vowel points only if the vocabulary does."""
+
+    @cache
+    def spell(word: str) -> str:
+        folded = spelling.fold(word)
+        return folded if folded in vocabulary else without_points(folded)
+
+    return [Inflection(spell(e.form), spell(e.lemma), e.category, e.left_out) for e in gold]
+
+
+def _left_out(gold: list[Inflection], vocabulary: set[str]) -> dict[str, int]:
+    """How many distinct pairs of a lemma and another form are not counted, for each reason."""
+    reasons: dict[WordPair, str | None] = {}
+    for entry in gold:
+        if entry.form == entry.lemma:
+            continue
+        pair = entry.lemma, entry.form
+        if entry.left_out:
+            reasons.setdefault(pair, entry.left_out)  # Another line may still bring the pair in.
+        elif entry.lemma not in vocabulary:
+            reasons[pair] = "whose lemma is not in the vocabulary"
+        elif entry.form not in vocabulary:
+            reasons[pair] = "whose form is not in the vocabulary"
+        else:
+            reasons[pair] = None
+    return dict(Counter(reason for reason in reasons.values() if reason).most_common())
 
 
 def ending_change(old: str, new: str) -> str:

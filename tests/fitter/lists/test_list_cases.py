@@ -24,6 +24,7 @@ COMMANDS = {
     "words": ["morphdsl", "compile", "r.morph", "-o", "saved", "--vocab"],
     "counts": [*RUN, "--method", "morph-fix", "--attract", "carry.txt", "--counts"],
     "pairs": [*RUN, *SAVE, "--attract"],
+    "gold": [*RUN, *SAVE, "--attract"],
     "lexicon": [*RUN, *SAVE, "--lexicon"],
 }
 EXPECTED = {
@@ -31,6 +32,7 @@ EXPECTED = {
     "words": {"cat cats", "dog dogs", "walk walks", "walk walked"},
     "counts": ["carry"],
     "pairs": {"cat cats", "walk walks"},
+    "gold": {"dog dogs", "kotisivu kotisivun"},
     "lexicon": {"cat cats", "walk walks", "walk walked"},
 }
 
