@@ -37,7 +37,14 @@ class Analysis:
         self, rules: RuleSet, keys: Sequence[str], *, key_pattern: str | None = None
     ) -> None:
         self.keys = Keys.of(keys, key_pattern)
+        self.written_rules = rules
+        rules = self._in_spelling_of_keys(rules)
         self._start(rules, Vocabulary(self.keys, rules.spelling), reused={})
+
+    def _in_spelling_of_keys(self, rules: RuleSet) -> RuleSet:
+        """wordfreq's list has strasse for Straße, so on that list `~ße` must mean `~sse`."""
+        listed = self.keys.list_spelling
+        return rules.with_alike(listed.alike) if listed else rules
 
     def _start(
         self, rules: RuleSet, vocabulary: Vocabulary, reused: Mapping[str, list[Match]]
@@ -52,11 +59,13 @@ class Analysis:
 
         This one is unchanged. If it was cancelled, the rules that it had finished are still used.
         """
-        if rules.spelling != self.rules.spelling:
+        respelled = self._in_spelling_of_keys(rules)
+        if respelled.spelling != self.rules.spelling:
             return Analysis(rules, self.keys)
         revised = copy(self)
-        reused = reusable_matches(self.rules, rules, self._matcher.finished)
-        revised._start(rules, self.vocabulary, reused)
+        revised.written_rules = rules
+        reused = reusable_matches(self.rules, respelled, self._matcher.finished)
+        revised._start(respelled, self.vocabulary, reused)
         return revised
 
     def cancel(self) -> None:

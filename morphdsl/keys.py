@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from morphdsl.errors import MorphError
-from morphdsl.files.frequency import wordfreq_frequencies
+from morphdsl.files.frequency import DefaultWords, wordfreq_frequencies
+from morphdsl.files.languages import ListSpelling
 from morphdsl.files.text import map_lines
 
 # In each expression, group 1 is the language prefix or the tag's separator. It fills `{0}`.
@@ -87,6 +88,11 @@ class Keys(Sequence[str]):
     def tags(self) -> Sequence[str] | None:
         """The tag in each key, or None if the pattern has no place for one."""
         return self._words_and_tags[1] if self.has_tags else None
+
+    @property
+    def list_spelling(self) -> ListSpelling | None:
+        """How the keys differ from real spelling, if they are wordfreq's list."""
+        return self.texts.spelling if isinstance(self.texts, DefaultWords) else None
 
     @property
     def has_tags(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from morphdsl.files.frequency import base_language
+from morphdsl.files.languages import stemmer_code
 from morphdsl.files.text import map_lines
 from morphdsl.language.spelling import Spelling
 
@@ -12,7 +12,7 @@ def snowball_stems(words: Sequence[str], language: str) -> list[str] | None:
     import Stemmer
 
     try:
-        stemmer = Stemmer.Stemmer(base_language(language), 0)
+        stemmer = Stemmer.Stemmer(stemmer_code(language), 0)
     except KeyError:
         return None
     stems: list[str] = stemmer.stemWords(map_lines(_for_snowball, words))

@@ -40,6 +40,8 @@ def _print_pair(pair: "PairExplanation") -> None:
 
 
 def _print_word(found: "WordExplanation") -> None:
+    if found.limit:
+        say(f"{found.limit}.")
     if not found.known:
         say(f"The vocabulary lacks {found.word}. If it had it:")
     if not found.forms:

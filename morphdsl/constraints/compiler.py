@@ -33,7 +33,7 @@ def constraints_of(analysis: Analysis) -> Constraints:
     return resolve(sources_of(analysis))
 
 
-def refuse_if_empty(sources: Sources, source: str, target: str) -> None:
+def refuse_if_empty(sources: Sources, source: str, target: str, hint: str = "") -> None:
     if (
         sources.rule_attract
         or sources.listed_attract
@@ -41,7 +41,7 @@ def refuse_if_empty(sources: Sources, source: str, target: str) -> None:
         or len(sources.listed_repel)
     ):
         return
-    hint = sources.keys.pattern_hint(sources.language)
+    hint = hint or sources.keys.pattern_hint(sources.language)
     if not hint and sources.keys.has_tags:
         hint = "Are they in the same language? Pair lists must give the tags too."
     raise MorphError(

@@ -1,8 +1,9 @@
 from .cells import Row
 from .compression import COMPRESSIONS, Compression, Unpacked, open_binary, unpacking
-from .frequency import base_language, frequency_bands, load_word_list
+from .frequency import frequency_bands, load_word_list
 from .gold import Inflection, Token, is_gold, read_conllu, read_gold
 from .headings import cell_at, named, plain_name
+from .languages import base_language
 from .lists import WordList, is_saved_table, read_counts, read_lexicon, read_pairs, read_words
 from .numbers import RATING, is_missing
 from .output import check_output, replacing, write_text

@@ -1,6 +1,6 @@
 """wordfreq's word lists: the default vocabulary, and the default frequencies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -13,8 +13,17 @@ from numpy.typing import NDArray
 
 from morphdsl.errors import MorphError
 from morphdsl.files.compression import open_binary, unpacking
+from morphdsl.files.languages import ListSpelling, base_language, list_code, list_spelling
 from morphdsl.files.lists import WordList, read_words
 from morphdsl.files.text import map_lines
+
+
+class DefaultWords(list[str]):
+    """The words of a wordfreq list. They carry its spelling, so that rules can allow for it."""
+
+    def __init__(self, words: Iterable[str], spelling: ListSpelling) -> None:
+        super().__init__(words)
+        self.spelling = spelling
 
 
 @frozen
@@ -57,7 +66,7 @@ def frequency_bands(language: str, most_words: int | None = None) -> list[list[s
     assert package is not None and package.origin is not None
     folder = Path(package.origin).parent / "data"
     for size in ("large", "small"):
-        if (path := folder / f"{size}_{base_language(language)}.msgpack.gz").is_file():
+        if (path := folder / f"{size}_{list_code(language)}.msgpack.gz").is_file():
             with open_binary(path) as packed, unpacking(str(path), packed) as stream:
                 return _read_bands(msgpack.Unpacker(stream), most_words)
     return None
@@ -75,10 +84,6 @@ def _read_bands(unpacker: msgpack.Unpacker, most_words: int | None) -> list[list
     return bands
 
 
-def base_language(language: str) -> str:
-    return language.lower().replace("_", "-").partition("-")[0]
-
-
 def load_word_list(language: str, path: str | Path | None = None) -> WordList:
     """The words in a file or, without one, wordfreq's for the language, commonest first."""
     if path is not None:
@@ -89,4 +94,8 @@ def load_word_list(language: str, path: str | Path | None = None) -> WordList:
             f"wordfreq has no word list for the language `{language}`; "
             "give your own, a word a line, with --vocab FILE"
         )
-    return WordList(f"wordfreq:{language}", list(chain.from_iterable(bands)))
+    spelling = list_spelling(language)
+    words = DefaultWords(chain.from_iterable(bands), spelling)
+    if spelling.final_letters:
+        words[:] = map_lines(spelling.restored, words)
+    return WordList(f"wordfreq:{language}", words)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from attrs import evolve
@@ -49,14 +50,20 @@ def language_code(language: str) -> str:
 def _check(source: Source, path: Path) -> RuleSet:
     loader = Loader()
     text = loader.load(source, path)
-    return _Checker(source, loader).rule_set(text)
+    return _rule_set(source, loader, text)
+
+
+def _rule_set(
+    source: Source, loader: Loader, text: str, spelling: Spelling | None = None
+) -> RuleSet:
+    return _Checker(source, loader, spelling).rule_set(text)
 
 
 class _Checker:
-    def __init__(self, source: Source, loader: Loader) -> None:
+    def __init__(self, source: Source, loader: Loader, spelling: Spelling | None) -> None:
         self._source = source
         self._loader = loader
-        self._problems = loader.problems
+        self._problems = list(loader.problems)
         self._language = ""
         self._rules: dict[str, Rule] = {}
         self._never: dict[WordPair, Span] = {}
@@ -64,7 +71,7 @@ class _Checker:
         self._owner: Symbol | None = None  # the rule or definition that is being read
         self._warnings = Warnings()
         self._definitions = Definitions(_declarations(loader.statements))
-        self._spelling = self._read_spelling()
+        self._spelling = spelling or self._read_spelling()
 
     def rule_set(self, text: str) -> RuleSet:
         for statement in self._loader.statements:
@@ -91,6 +98,7 @@ class _Checker:
             files=tuple(self._loader.files),
             warnings=tuple(self._warnings.diagnostics(self._definitions)),
             unquoted=self._warnings.places("foreign-letter"),
+            reread=partial(_rule_set, self._source, self._loader, text),
         )
 
     def _finished(self, rule: Rule) -> Rule:

@@ -1,6 +1,6 @@
 """Checked rules: every name resolved, every limit met."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import combinations
 from pathlib import Path
 from typing import Literal
@@ -8,9 +8,9 @@ from typing import Literal
 from attrs import evolve, field, frozen
 
 from morphdsl.errors import MorphError, did_you_mean
-from morphdsl.language.diagnostics import Diagnostic, Span
+from morphdsl.language.diagnostics import Diagnostic, RuleError, Span
 from morphdsl.language.patterns import Pattern
-from morphdsl.language.spelling import Spelling
+from morphdsl.language.spelling import Replacements, Spelling
 
 Kind = Literal["paradigm", "attract", "repel"]
 Subject = Literal["stem", "word"]
@@ -143,7 +143,20 @@ class RuleSet:
     files: tuple[Path, ...]
     warnings: tuple[Diagnostic, ...]
     unquoted: tuple[Span, ...] = field(repr=False)  # letters that get a warning if they are foreign
+    reread: Callable[[Spelling], "RuleSet"] = field(repr=False)  # reads them in another spelling
     left_out: frozenset[str] = frozenset()
+
+    def with_alike(self, alike: Replacements) -> "RuleSet":
+        """The rules as they would be if their file ended in this `alike` table."""
+        spelling = evolve(self.spelling, alike=self.spelling.alike + alike)
+        text = self.spelling.fold(self.text)
+        if not any(letter in text for letter, _ in alike):
+            return evolve(self, spelling=spelling)
+        try:
+            return evolve(self.reread(spelling), left_out=self.left_out)
+        except RuleError:
+            # The file is valid, but depends on a difference that the table would remove.
+            return self
 
     def without(self, names: Iterable[str]) -> "RuleSet":
         """These rules make no pairs. They still match, so `taken by` keeps its meaning."""

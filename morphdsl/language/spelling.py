@@ -8,6 +8,8 @@ from attrs import frozen
 JOINERS = "-‐'’\u200c\u200d"
 LONGEST_WORD = 100
 
+Replacements = tuple[tuple[str, str], ...]
+
 
 def is_letter(character: str) -> bool:
     return unicodedata.category(character)[0] in "LM"
@@ -17,8 +19,8 @@ def is_letter(character: str) -> bool:
 class Spelling:
     """NFC and lower case, with a language's own `lowercase` and `alike` tables."""
 
-    lowercase: tuple[tuple[str, str], ...] = ()
-    alike: tuple[tuple[str, str], ...] = ()
+    lowercase: Replacements = ()
+    alike: Replacements = ()
 
     def lower(self, text: str) -> str:
         return _replace(unicodedata.normalize("NFC", text), self.lowercase).lower()
@@ -27,7 +29,7 @@ class Spelling:
         return _replace(self.lower(text), self.alike)
 
 
-def _replace(text: str, table: tuple[tuple[str, str], ...]) -> str:
+def _replace(text: str, table: Replacements) -> str:
     for old, new in table:
         text = text.replace(old, new)
     return text

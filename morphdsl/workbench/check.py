@@ -17,6 +17,7 @@ from morphdsl.language.model import Rule, RuleSet
 from morphdsl.matching.reuse import rules_consulted
 from morphdsl.workbench.examples import failed_examples
 from morphdsl.workbench.key_source import KeySource
+from morphdsl.workbench.list_limits import limit_on_rule
 from morphdsl.workbench.scripts import foreign_letters
 
 _SAMPLED_WORDS = 20
@@ -66,7 +67,7 @@ def check_rules(
 
 
 def check_analysis(analysis: Analysis) -> CheckResult:
-    return _check(analysis.rules, analysis.keys, list(_idle_rules(analysis)))
+    return _check(analysis.written_rules, analysis.keys, list(_idle_rules(analysis)))
 
 
 def _check(rules: RuleSet, keys: Sequence[str], idle: list[tuple[str, Diagnostic]]) -> CheckResult:
@@ -107,16 +108,24 @@ def _idle_rules(analysis: Analysis) -> Iterator[tuple[str, Diagnostic]]:
             if other is not rule and other.repels == rule.repels and other.name in links
         ]
         if not len(rows):
-            message = f"rule `{rule.name}` matches nothing in the vocabulary"
-            fix = (
-                "check its spelling and its conditions; `morphdsl explain` shows what stops a pair"
-            )
-            yield rule.name, warning("matches-nothing", rule.span, message, fix)
+            yield rule.name, _matches_nothing(rule.name, analysis)
         elif rule.name not in consulted and _covered(own, rows, rivals):
             del links[rule.name]
             message = f"rule `{rule.name}` adds nothing: other rules make all of its pairs"
             fix = "remove it, or keep it with `allow adds-nothing`"
             yield rule.name, warning("adds-nothing", rule.span, message, fix)
+
+
+def _matches_nothing(name: str, analysis: Analysis) -> Diagnostic:
+    rule = next(rule for rule in analysis.written_rules.rules if rule.name == name)
+    limit = limit_on_rule(rule, analysis.keys)
+    if limit:
+        message = f"rule `{name}` matches nothing: {limit}"
+        fix = "try the rule on your own words, with --vocab FILE"
+    else:
+        message = f"rule `{name}` matches nothing in the vocabulary"
+        fix = "check its spelling and its conditions; `morphdsl explain` shows what stops a pair"
+    return warning("matches-nothing", rule.span, message, fix)
 
 
 def _covered(own: Attraction, rows: Indices, rivals: list[Attraction]) -> bool:

@@ -13,6 +13,7 @@ from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
 from morphdsl.matching.near_misses import NearMiss
+from morphdsl.workbench.list_limits import limit_on_word
 from morphdsl.workbench.score import ending_change
 
 _LONGEST_QUOTATION = 80
@@ -42,6 +43,7 @@ class WordExplanation:
     word: str
     known: bool  # If it is not, the forms are those that it would have.
     forms: list[Form]
+    limit: str | None = None  # This says why the default list cannot hold the word.
 
 
 @frozen
@@ -77,7 +79,9 @@ def explain_word(
         add(text, other, rule)
     for other, (_, number) in partners.items():
         add(analysis.keys[other], other, rules.rules[number])
-    return WordExplanation(analysis.keys[row], row < len(keys), list(forms.values()))
+    known = row < len(keys)
+    limit = None if known else limit_on_word(word, Keys.of(keys))
+    return WordExplanation(analysis.keys[row], known, list(forms.values()), limit)
 
 
 def explain_pair(
@@ -101,7 +105,9 @@ def explain_pair(
     unknown = [word for word, row in zip(words, found, strict=True) if row is None]
     if unknown:
         lacking = Step(f"the vocabulary lacks {' and '.join(unknown)}; otherwise:")
-        return PairExplanation(words, None, [lacking, *steps])
+        limits = [limit_on_word(word, Keys.of(keys)) for word in unknown]
+        reasons = [Step(limit) for limit in limits if limit]
+        return PairExplanation(words, None, [*reasons, lacking, *steps])
     return PairExplanation(words, relation, steps if left == right else [*notes, *steps])
 
 

@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from morphdsl.keys import Keys
 from morphdsl.language.diagnostics import Diagnostic, Span, warning
 from morphdsl.language.model import RuleSet
 
@@ -29,6 +30,9 @@ _SAMPLED_WORDS = 2000
 def foreign_letters(rules: RuleSet, words: Sequence[str]) -> Iterator[Diagnostic]:
     """The language's scripts are those of the vocabulary or, without one, of the file itself."""
     sample = words[:: max(1, len(words) // _SAMPLED_WORDS)]
+    listed = Keys.of(words).list_spelling
+    if listed and listed.is_transliterated:
+        sample = []  # The language has two scripts, and the list shows only one.
     own = _main_scripts("".join(sample or [span.text for span in rules.unquoted]))
     if not own:
         return

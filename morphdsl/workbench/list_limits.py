@@ -1,0 +1,43 @@
+"""Telling when a rule or a word is missing only because wordfreq's list cannot hold it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from morphdsl.keys import Keys
+from morphdsl.language.model import Entry, Rule
+from morphdsl.language.patterns import listed, possible_texts
+from morphdsl.language.spelling import Spelling
+
+_FORMS_TRIED = 1000
+
+
+def limit_on_word(word: str, keys: Keys) -> str | None:
+    """A clause that says why the keys cannot hold a word, if they are wordfreq's and cannot."""
+    reason = keys.list_spelling.cannot_hold(word) if keys.list_spelling else None
+    return f"wordfreq's list cannot hold `{word}`, because it {reason}" if reason else None
+
+
+def limit_on_rule(rule: Rule, keys: Keys) -> str | None:
+    """The same for the forms of a rule, as it was written."""
+    if keys.list_spelling is None:
+        return None
+    as_listed = Spelling(alike=keys.list_spelling.alike).fold
+    for entry in rule.entries:
+        forms = list(dict.fromkeys(islice(_forms(entry), _FORMS_TRIED)))
+        for form in forms:
+            limit = limit_on_word(form, keys)
+            if limit:
+                return limit
+        if len(forms) > 1 and len(set(map(as_listed, forms))) == 1:
+            return (
+                f"wordfreq's list cannot hold `{forms[0]}` and `{forms[1]}` as two words, "
+                f"because it spells both `{as_listed(forms[0])}`"
+            )
+    return None
+
+
+def _forms(entry: Entry) -> Iterator[str]:
+    for pattern in (entry.head, entry.forms):
+        if pattern is not None:
+            for atoms in listed(pattern):
+                yield from possible_texts(atoms)
