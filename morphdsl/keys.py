@@ -9,6 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import overload
 
 import numpy as np
@@ -168,7 +169,13 @@ class Keys(Sequence[str]):
         """log10 of each key's occurrences in a billion words, by the counts or else by wordfreq."""
         if counts is not None:
             keys_and_words = zip(self.texts, self.words, strict=True)
-            found = [counts.get(key) or counts.get(word, 0) for key, word in keys_and_words]
+            found = [counts.get(key) or _count_of(word, counts) for key, word in keys_and_words]
+            if self.texts and not any(found):
+                listed, wanted = ", ".join(islice(counts, 5)), ", ".join(self.texts[:5])
+                raise MorphError(
+                    f"the counts, which start with {listed}, have none of the words, such as "
+                    f"{wanted}. Are they in the same language?"
+                )
             shares = np.maximum(found, 0) / max(sum(counts.values()), 1e-300)
             zipf: NDArray[np.float64] = np.log10(1 + shares * 1e9)
             return zipf
@@ -255,6 +262,12 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
+
+
+def _count_of(word: str, counts: Mapping[str, float]) -> float:
+    """The count of a word, in whichever normal form it is listed."""
+    decomposed = unicodedata.normalize("NFD", word)
+    return counts.get(word) or counts.get(_composed(word)) or counts.get(decomposed, 0)
 
 
 def _lower(text: str) -> str:

@@ -59,6 +59,11 @@ def _choose_guesser(
 @vectors_argument
 @click.argument("datasets", metavar="DATASET...", nargs=-1, required=True)
 @against_option
+@click.option(
+    "--columns",
+    metavar="WORD,WORD,SCORE",
+    help="The ratings' columns, by name or number; several scores are averaged.",
+)
 @click.option("--morph", metavar="RULES", help="Also score each set widened by these rules' forms.")
 @click.option("--bands", is_flag=True, help="Also score by the frequency of a pair's rarer word.")
 @click.option("--language", metavar="CODE", help="For --bands.  [default: the dataset's]")
@@ -71,6 +76,7 @@ def eval_(
     path: Path,
     datasets: tuple[str, ...],
     against: Path | None,
+    columns: str | None,
     morph: str | None,
     bands: bool,
     language: str | None,
@@ -89,7 +95,8 @@ def eval_(
     from morphdsl import load_rules
     from morphdsl.files import read_counts
 
-    ratings = [load_ratings(name) for name in datasets]
+    chosen = columns.split(",") if columns else []
+    ratings = [load_ratings(name, chosen) for name in datasets]
     rules = load_rules(morph) if morph else None
     guesser_for = _choose_guesser(model, edit_distance)
     vectors = read(path, **reading)

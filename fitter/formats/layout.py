@@ -9,13 +9,14 @@ from attrs import frozen
 
 from morphdsl.constraints import MOST_WORDS
 from morphdsl.errors import MorphError
-from morphdsl.files import LONGEST_LINE
+from morphdsl.files import LONGEST_LINE, from_bytes, is_vector_heading
 
 MOST_DIMENSIONS = 65_536
 HEAD_BYTES = LONGEST_LINE
 
 NUMBER = re.compile(rb"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
-_HEADER = re.compile(rb"[ \t]*(\d{1,40})[ \t]+(\d{1,40})[ \t]*(\r\n|\r|\n|$)")
+# The header is not `0 1` after a tab, which is how pandas heads two columns.
+_HEADER = re.compile(rb"(?!\t0\t1\s)[ \t]*(\d{1,40})[ \t]+(\d{1,40})[ \t]*(\r\n|\r|\n|$)")
 _NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _SAMPLE_LINES = 30
 
@@ -44,6 +45,9 @@ def detect_layout(name: str, head: bytes) -> Layout:
     line_end = b"\r" if b"\r" in head and b"\n" not in head else b"\n"
     sample = head[start:].split(line_end, _SAMPLE_LINES)[:_SAMPLE_LINES]
     lines = [line for line in sample if line.strip()]
+    if header is None and len(lines) > 1 and is_vector_heading(*map(from_bytes, lines[:2])):
+        start += len(lines.pop(0)) + len(line_end)
+        first_line += 1
     lines_with_tabs = sum(b"\t" in line.rstrip() for line in lines)
     separator = b"\t" if lines_with_tabs > len(lines) / 2 else b" "
 

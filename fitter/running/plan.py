@@ -16,7 +16,7 @@ from fitter.running.options import CONFIG, RunOptions
 from morphdsl import RuleSet, load_rules
 from morphdsl.constraints import Origin, check_folder, load_constraints
 from morphdsl.errors import MorphError
-from morphdsl.files import Inflection, base_language, check_output, read_counts, read_words
+from morphdsl.files import Inflection, base_language, check_output, read_counts, read_vector_keys
 
 DEFAULT_FOLDER = Path("constraints")
 _LARGEST_SAMPLE_RESULT = 2**23
@@ -139,7 +139,7 @@ def _is_free_for_sample(path: Path) -> bool:
             return False
         # The keys of a text file can be read without waiting for the number parser to compile.
         is_binary = OutputFormat.of(path).suffix == ".bin"
-        words = (load_vectors(path) if is_binary else read_words(path)).words
+        words = load_vectors(path).words if is_binary else read_vector_keys(path)
         return words in map(_sample_words, sample.LANGUAGES)
     except MorphError:
         return False

@@ -44,9 +44,10 @@ def refuse_if_empty(sources: Sources, source: str, target: str, hint: str = "") 
     hint = hint or sources.keys.pattern_hint(sources.language)
     if not hint and sources.keys.has_tags:
         hint = "Are they in the same language? Pair lists must give the tags too."
+    first_words = f" ({', '.join(sources.keys[:5])}, ...)" if sources.keys else ""
     raise MorphError(
         f"{source} matches nothing: it links no two of the {len(sources.keys):,} "
-        f"words in {target}. {hint or 'Are they in the same language?'}"
+        f"words in {target}{first_words}. {hint or 'Are they in the same language?'}"
     )
 
 

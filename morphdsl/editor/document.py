@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from attrs import evolve
+
 from morphdsl.analysis import Analysis
 from morphdsl.keys import Keys
 from morphdsl.language.model import RuleSet
@@ -30,4 +32,4 @@ class Document:
 @lru_cache(maxsize=4)
 def _load(source: KeySource, language: str, modified: int) -> tuple[Keys, str]:
     """The time of modification is an argument so that an edited file is read again."""
-    return source.load(language)
+    return evolve(source).load(language)  # A copy has not yet read the file.

@@ -80,7 +80,7 @@ def _words_in(table: Table, needs_counts: bool) -> WordList:
     if table.width > 1:
         contents += f" from {columns_text([word_column])}"
     if phrase_line:
-        contents += f" (of line {phrase_line} and others like it, only the first word)"
+        contents += f" (of phrases, as on line {phrase_line}, only the first word)"
     values = None
     if counts is not None and count_column is not None:
         number_format, values = counts.settled()

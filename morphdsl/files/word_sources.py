@@ -7,7 +7,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from morphdsl.files.headings import are_positions
+from morphdsl.files.headings import WORD, are_positions, plain_name
+from morphdsl.files.text import read_lines
 
 _SAMPLE_LINES = 10
 _MANY_DIMENSIONS = 10  # No table of counts has so many numbers in a row.
@@ -41,8 +42,8 @@ def find_vector_text(first_lines: list[str]) -> VectorText | None:
     lines = [line for line in first_lines[:_SAMPLE_LINES] if line.strip(" \t")]
     if not lines:
         return None
-    sizes = _SIZES.fullmatch(first_lines[0])
     has_heading = len(lines) > 1 and is_vector_heading(first_lines[0], lines[1])
+    sizes = None if has_heading else _SIZES.fullmatch(first_lines[0])
     header_lines = 1 if sizes or has_heading else 0
     rows = [_values(line) for line in lines[header_lines:]]
     ending_in_numbers = [values for values in rows if values and _VALUE.fullmatch(values[-1])]
@@ -62,16 +63,26 @@ def find_vector_text(first_lines: list[str]) -> VectorText | None:
     return VectorText(header_lines, dimensions) if is_vectors else None
 
 
+def read_vector_keys(path: Path) -> list[str]:
+    """The keys of text vectors, without their numbers. Any other file has none."""
+    lines = list(read_lines(path, holds_keys=True))
+    layout = find_vector_text(lines)
+    return list(layout.keys(lines)) if layout else []
+
+
 def _values(line: str) -> list[str]:
     return line.partition("\t" if "\t" in line else " ")[2].split()
 
 
 def is_vector_heading(line: str, following: str) -> bool:
-    """Whether a tab-separated line is the heading that pandas puts above vectors: 0, 1, 2."""
+    """Whether a line is the heading that pandas puts above vectors: 0, 1, 2 and so on."""
     key, *values = line.rstrip().split("\t")
-    # A vector may be 0 1 2 as well, but not among others that have decimals.
-    is_unlike_a_vector = key == "" or "." in following.partition("\t")[2]
-    return are_positions(["", *values]) and is_unlike_a_vector and (key == "" or len(values) > 2)
+    if not are_positions(["", *values]):
+        return False
+    # A vector may be 0 1 2 as well, but not without a key, or among others with decimals.
+    is_name = WORD.fullmatch(plain_name(key)) is not None
+    has_decimals = "." in following.partition("\t")[2]
+    return key == "" or (has_decimals and (is_name or len(values) > 2))
 
 
 def is_hunspell(path: Path, first_lines: list[str]) -> bool:

@@ -1,10 +1,12 @@
 """Where a command gets the keys that it tries rules on."""
 
+from functools import cached_property
 from pathlib import Path
 
 from attrs import frozen
 
 from morphdsl.files.frequency import load_word_list
+from morphdsl.files.lists import WordList, read_words
 from morphdsl.keys import Keys
 
 
@@ -20,5 +22,10 @@ class KeySource:
 
     def load(self, language: str) -> tuple[Keys, str]:
         """The keys, and the name by which messages call them."""
-        words = load_word_list(language, self.path)
+        words = self._listed or load_word_list(language)
         return Keys(words.words, self.pattern), words.name
+
+    @cached_property
+    def _listed(self) -> WordList | None:
+        """The file is read once for all rule files, since it may be a pipe."""
+        return read_words(self.path) if self.path else None

@@ -1,12 +1,15 @@
 """Lists as people save them. Each gives what the clean list of its kind gives, or is refused."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from fitter import load_vectors
+from morphdsl import Keys
+from morphdsl.files import read_words
 
 CASES = Path(__file__).parent / "cases"
 VECTORS = CASES / "toy.vec"
@@ -75,3 +78,49 @@ def test_a_list_gives_the_clean_result_and_says_what_was_read(cli, name):
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_list_is_refused_with_its_cause(cli, name):
     assert REFUSED[name] in cli([*COMMANDS[kind_of(name)], CASES / name], 1).stderr
+
+
+def test_columns_choose_the_score(cli, write):
+    write("r.txt", "warm hot 1 9\nwarm mild 2 7\nwarm cool 5 4\nwarm cold 3 2\n")
+    assert "-0.800" in cli(["fitter", "eval", VECTORS, "r.txt", "--columns", "1,2,3"]).stdout
+    assert " 1.000" in cli(["fitter", "eval", VECTORS, "r.txt", "--columns", "1,2,4"]).stdout
+
+
+@pytest.mark.parametrize("kind", COMMANDS)
+def test_the_first_words_are_shown_when_none_are_known(cli, write, kind):
+    contents = {"ratings": "Hund Katze 1", "words": "Hund\nKatze", "counts": "Hund 2\nKatze 1"}
+    path = write("german.txt", contents.get(kind, "Hund Katze"))
+    assert "Hund, Katze" in cli([*COMMANDS[kind], path], 1).stderr
+
+
+def test_an_unknown_set_among_known_ones_shows_its_first_words(cli, write):
+    write("german.txt", "Hund Katze 1")
+    done = cli([*COMMANDS["ratings"], CASES / "ratings_clean.txt", "german.txt"])
+    assert "german.txt, which starts with Hund, Katze" in done.stderr
+
+
+def test_counts_are_found_in_either_normal_form():
+    zipf = Keys(["caf\u00e9", "the\u0301"]).zipf(None, {"cafe\u0301": 9, "th\u00e9": 1})
+    assert zipf == pytest.approx(np.log10([9e8, 1e8]))
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="needs /dev/fd")
+def test_a_pipe_serves_every_rule_file(cli, write):
+    write("other.morph", "language en\nattract plural: ~ -> ~s\n")
+    reading, writing = os.pipe()
+    os.write(writing, b"walk\nwalks\n")
+    os.close(writing)
+    done = cli(f"morphdsl check r.morph other.morph --vocab /dev/fd/{reading}")
+    os.close(reading)
+    assert "matches nothing" not in done.stderr
+    assert done.stderr.count(": read 2 words") == 1
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("first", "keys"),
+    [("\t0\t1", []), ("word\t0\t1", []), ("up\t0\t1", ["up"]), ("word\t0.0\t1.0", ["word"])],
+)
+def test_a_pandas_heading_is_not_a_vector(write, line_end, first, keys):
+    path = write("v.tsv", line_end.join([first, "walk\t0.5\t0.25", "cat\t1.5\t-2.0", ""]))
+    assert list(load_vectors(path).words) == read_words(path).words == [*keys, "walk", "cat"]

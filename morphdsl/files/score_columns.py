@@ -5,7 +5,9 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from morphdsl.files import RATING, Table, columns_text, named
+from morphdsl.files.headings import named
+from morphdsl.files.numbers import RATING
+from morphdsl.files.tables import Table, columns_text
 
 CHOOSE_COLUMNS = (
     "Choose with `fitter eval --columns WORD,WORD,SCORE`, as in --columns 1,2,4 (several scores "
