@@ -9,7 +9,6 @@ from pathlib import Path
 from attrs import evolve
 
 from morphdsl.errors import MorphError
-from morphdsl.files.text import read_text
 from morphdsl.language import nodes
 from morphdsl.language.clauses import ClauseReader
 from morphdsl.language.definitions import Definitions, Symbol
@@ -18,6 +17,7 @@ from morphdsl.language.entries import read_entry
 from morphdsl.language.keywords import NAME_SORTS
 from morphdsl.language.loader import LARGEST_RULE_FILE, Loader, find_rules
 from morphdsl.language.model import TRANSITIVE, Excepted, Rule, RuleSet, WordPair
+from morphdsl.language.named_files import read_rule_file
 from morphdsl.language.pattern_reader import PatternReader
 from morphdsl.language.spelling import Spelling
 from morphdsl.language.tables import read_letter, read_map, read_replacements
@@ -31,7 +31,7 @@ _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}([-_][a-z0-9]+)*")
 def load_rules(name: str | Path, *, largest: int = LARGEST_RULE_FILE) -> RuleSet:
     """Read and check a rule file, given its path or a bundled name such as `ru.morph`."""
     path = find_rules(name)
-    return _check(Source(str(name), read_text(path, largest)), path)
+    return _check(read_rule_file(str(name), path, largest), path)
 
 
 def parse_rules(text: str, path: str | Path = "<rules>") -> RuleSet:

@@ -8,9 +8,9 @@ from attrs import define, field
 
 from morphdsl.errors import MorphError, did_you_mean
 from morphdsl.files.lists import read_pairs, read_words
-from morphdsl.files.text import read_text
 from morphdsl.language import nodes
 from morphdsl.language.diagnostics import Diagnostic, Source
+from morphdsl.language.named_files import check_list, read_rule_file
 from morphdsl.language.parser import parse
 
 DEEPEST_INCLUDE = 20
@@ -85,12 +85,14 @@ class Loader:
                 self.statements.append(statement)
                 replacement = self._include(statement, folder)
             case nodes.Never(pairs=nodes.FromFile() as file):
+                check_list(folder / file.path, folder)
                 pairs = read_pairs(folder / file.path)
                 replacement = self._keep_list(statement, file, folder, pairs)
             case (
                 nodes.Except(words=nodes.FromFile() as file)
                 | nodes.Ignore(words=nodes.FromFile() as file)
             ):
+                check_list(folder / file.path, folder)
                 words = [(word,) for word in read_words(folder / file.path).words]
                 replacement = self._keep_list(statement, file, folder, words)
         self.statements.append(statement)
@@ -126,7 +128,7 @@ class Loader:
             return ""
         else:
             shown = name if path.is_relative_to(bundled_folder()) else str(path)
-            return self.load(Source(shown, read_text(path, LARGEST_RULE_FILE)), path)
+            return self.load(read_rule_file(shown, path, LARGEST_RULE_FILE), path)
         self.problems.append(Diagnostic(statement.span, message, fix))
         return ""
 
