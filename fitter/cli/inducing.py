@@ -41,7 +41,7 @@ def induce(
 
     language = language_code(language)
     output = output or Path(f"{language}.draft.morph")
-    check_output(output, [path], force=force)
+    check_output(output, None, [path], force=force)
     vectors = read(path, **reading)
     with progress_bar() as progress:
         draft = induction.induce(vectors, language, progress=progress)

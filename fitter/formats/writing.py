@@ -15,15 +15,26 @@ from attrs import frozen
 from fitter.formats.archives import file_on_disk
 from fitter.formats.assembly import keep_rows
 from fitter.formats.binary import LONGEST_KEY, binary_chunks
+from fitter.formats.layout import detect_layout, is_number
 from fitter.formats.rows import split_row, written_blocks
 from fitter.parallel import blocks, ordered_map
 from fitter.progress import Progress, silent
 from fitter.vectors import Vectors
 from morphdsl.errors import MorphError
-from morphdsl.files import COMPRESSIONS, Compression, check_output, replacing, to_bytes
+from morphdsl.files import (
+    COMPRESSIONS,
+    Compression,
+    OutputKind,
+    check_output,
+    open_binary,
+    replacing,
+    to_bytes,
+    unpacking,
+)
 
 _SEPARATORS = {".vec": b" ", ".txt": b" ", ".tsv": b"\t", ".bin": b" "}
 _WRITE_BACK_BYTES = 2**25
+_SNIFFED_BYTES = 2**20  # This holds a row of the greatest length.
 
 
 @frozen
@@ -80,8 +91,33 @@ def marked_name(source: Path, mark: str) -> Path:
 
 
 def check_target(path: Path, inputs: Iterable[Path], *, force: bool = False) -> None:
-    check_output(path, map(file_on_disk, inputs), force=force)
+    """Refuse a name of no known format, or a file that vectors should not replace."""
+    kind = OutputKind("a vector file as fitter writes them", _is_written_vectors)
+    check_output(path, kind, map(file_on_disk, inputs), force=force)
     OutputFormat.of(path)
+
+
+def _is_written_vectors(path: Path) -> bool:
+    """Whether a file starts as `save_vectors` would start a file of its name."""
+    suffix = OutputFormat.of(path).suffix
+    try:
+        with open_binary(path) as packed, unpacking(str(path), packed) as stream:
+            head = stream.read(_SNIFFED_BYTES)
+        layout = detect_layout(str(path), head)
+    except MorphError:
+        return False
+    if suffix == ".bin":
+        return layout.binary
+    if suffix == ".tsv":
+        # One number after each word is a list of counts or scores.
+        if layout.rows is not None or layout.dimensions < 2:
+            return False
+    elif layout.rows is None:
+        return False
+    first_row = head[layout.start :].partition(b"\n")[0].rstrip(b"\r")
+    key, *values = first_row.rsplit(_SEPARATORS[suffix], layout.dimensions)
+    are_decimals = all(b"." in value and is_number(value) for value in values)
+    return are_decimals and len(values) == layout.dimensions and b"\t" not in key
 
 
 def make_writable(vectors: Vectors, path: Path, *, skip: bool = False) -> Vectors:

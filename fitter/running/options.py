@@ -1,5 +1,6 @@
 """What a run is asked to do: from flags, then from fitter.toml."""
 
+import logging
 import os
 import re
 import tomllib
@@ -60,6 +61,11 @@ class RunOptions:
 def gather_options(flags: Mapping[str, Any], config: Path = CONFIG) -> RunOptions:
     """Options from the flags that were given, and for the rest from the file, if it exists."""
     stored = _read_config(config) if config.exists() else {}
+    # A file that came with someone's folder must not be able to overwrite the user's files.
+    if stored.pop("force", False) and "force" not in flags:
+        logging.getLogger("fitter").warning(
+            f"warning: {config}: `force` is ignored; only the flag --force allows overwriting"
+        )
     if "rules" in flags or "constraints" in flags:  # Either flag replaces both stored keys.
         stored.pop("rules", None)
         stored.pop("constraints", None)

@@ -12,11 +12,19 @@ from fitter.fitting.methods import METHODS
 from fitter.formats.archives import file_on_disk
 from fitter.formats.reading import load_vectors
 from fitter.formats.writing import OutputFormat, check_target, marked_name
+from fitter.report.recognising import REPORT
 from fitter.running.options import CONFIG, RunOptions
 from morphdsl import RuleSet, load_rules
-from morphdsl.constraints import Origin, check_folder, load_constraints
+from morphdsl.constraints import Origin, check_folder, folder_files, load_constraints
 from morphdsl.errors import MorphError
-from morphdsl.files import Inflection, base_language, check_output, read_counts, read_vector_keys
+from morphdsl.files import (
+    Inflection,
+    base_language,
+    check_distinct,
+    check_output,
+    read_counts,
+    read_vector_keys,
+)
 
 DEFAULT_FOLDER = Path("constraints")
 _LARGEST_SAMPLE_RESULT = 2**23
@@ -115,14 +123,18 @@ def _sample_words(language: str) -> list[str]:
 
 def check_outputs(plan: Plan, options: RunOptions) -> None:
     """Refuse an output that cannot be written, or that would replace something of the user's."""
-    inputs = plan.inputs
-    check_target(plan.output, inputs, force=options.force)
+    folder, force = options.save_constraints, options.force
+    outputs = [("the vectors", plan.output), ("the report", options.report)]
+    if folder:
+        outputs += [("the constraints", path) for path in (folder, *folder_files(folder))]
+    check_distinct(outputs)
+    # The folder that is read may be saved again, so its files count only for the other outputs.
+    inputs = [*plan.inputs, *folder_files(options.constraints or DEFAULT_FOLDER)]
+    check_target(plan.output, inputs, force=force)
     if options.report:
-        check_output(options.report, inputs, force=options.force)
-        if options.report.resolve() == plan.output.resolve():
-            raise MorphError(f"{plan.output}: is named for both the vectors and the report")
-    if options.save_constraints:
-        check_folder(options.save_constraints, inputs, force=options.force)
+        check_output(options.report, REPORT, inputs, force=force)
+    if folder:
+        check_folder(folder, plan.rules, plan.inputs, with_dropped=True, force=force)
     if plan.is_sample and not options.force and not _is_free_for_sample(plan.output):
         raise MorphError(
             f"{plan.output}: exists and is not a sample's result, but this run is on the bundled "

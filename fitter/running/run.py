@@ -17,6 +17,7 @@ from fitter.running.options import RunOptions
 from fitter.running.plan import Plan, check_outputs, plan_run
 from fitter.running.stages import find_sources, prepare_fit, read_vectors
 from morphdsl.constraints import save_constraints
+from morphdsl.files import writing_together
 
 _FEW_WORDS = 0.25  # Below this share of fitted words, the keys may be tagged.
 
@@ -49,17 +50,6 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
         fitted = fit_in_place(vectors, preparation, progress)
     after = take_snapshot(vectors, selection)
 
-    with timing("write"):
-        save_vectors(vectors, plan.output, threads=settings.threads, progress=progress)
-        if options.save_constraints:
-            save_constraints(
-                fitted.constraints,
-                options.save_constraints,
-                plan.rules,
-                vocabulary=str(plan.vectors),
-                with_dropped=True,
-                force=options.force,
-            )
     result = RunResult(
         vectors=plan.vectors,
         sample=plan.is_sample,
@@ -83,11 +73,22 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
         notes=[*vectors.notes, *_hints(preparation, fitted, plan)],
         seconds=seconds,
     )
-    if options.report:
-        # The template engine is slow to import, and most runs do not need it.
-        from fitter.report.page import write_report
+    with timing("write"), writing_together():
+        save_vectors(vectors, plan.output, threads=settings.threads, progress=progress)
+        if options.report:
+            # The template engine is slow to import, and most runs do not need it.
+            from fitter.report.page import write_report
 
-        write_report(options.report, result, fitted, selection, before, after)
+            write_report(options.report, result, fitted, selection, before, after)
+        if options.save_constraints:  # This comes last, since it locks the folder until the end.
+            save_constraints(
+                fitted.constraints,
+                options.save_constraints,
+                plan.rules,
+                vocabulary=str(plan.vectors),
+                with_dropped=True,
+                force=options.force,
+            )
     return result
 
 

@@ -10,12 +10,11 @@ from fitter.formats.archives import file_on_disk
 from fitter.formats.writing import check_target, make_writable, marked_name, save_vectors
 from fitter.progress import Progress, silent
 from fitter.subwords.extending import Extension, extend, missing_keys, with_model_pattern
-from fitter.subwords.storage import load_subwords, save_subwords
+from fitter.subwords.storage import MODEL, load_subwords, save_subwords
 from fitter.subwords.training import train_subwords
 from fitter.vectors import Vectors
-from morphdsl import load_rules
-from morphdsl.errors import MorphError
-from morphdsl.files import WordList, check_output, read_words
+from morphdsl import RuleSet, load_rules
+from morphdsl.files import WordList, check_distinct, check_output, read_words, writing_together
 
 
 @frozen(kw_only=True)
@@ -56,10 +55,10 @@ def run_extend(
 ) -> ExtendResult:
     """Do the job. The vectors are read last, so that any other bad input is refused early."""
     output = (job.output or marked_name(job.path, "extended")) if job.words else None
-    _check_outputs(job, output)
+    rules = load_rules(job.rules) if job.rules else None
+    _check_outputs(job, output, rules)
     word_list = read_words(job.words) if job.words else WordList("", [])
     listed = word_list.words
-    rules = load_rules(job.rules) if job.rules else None
     model = load_subwords(job.model) if job.model else None
     vectors = read(job.path, progress)
     if model is not None:
@@ -81,14 +80,16 @@ def run_extend(
             threads=job.threads,
             progress=progress,
         )
-        if job.save_model:
-            save_subwords(model, job.save_model)
     extension = Extension(vectors)
     if output:
         extension = extend(
             vectors, new.words, rules=rules, model=model, threads=job.threads, progress=progress
         )
-        save_vectors(extension.vectors, output, threads=job.threads, progress=progress)
+    with writing_together():
+        if job.save_model and model is not None:
+            save_subwords(model, job.save_model)
+        if output:
+            save_vectors(extension.vectors, output, threads=job.threads, progress=progress)
     return ExtendResult(
         words=len(vectors),
         dimensions=vectors.dimensions,
@@ -117,11 +118,12 @@ def _input_notes(job: ExtendJob, vectors: Vectors, word_list: WordList) -> list[
     return notes
 
 
-def _check_outputs(job: ExtendJob, output: Path | None) -> None:
+def _check_outputs(job: ExtendJob, output: Path | None, rules: RuleSet | None) -> None:
     inputs = [path for path in (job.path, job.words, job.model) if path]
+    if rules:
+        inputs += rules.files
+    check_distinct([("the vectors", output), ("the model", job.save_model)])
     if output:
         check_target(output, inputs, force=job.force)
     if job.save_model:
-        check_output(job.save_model, map(file_on_disk, inputs), force=job.force)
-        if output and output.resolve() == job.save_model.resolve():
-            raise MorphError(f"{output}: is named for both the vectors and the model; rename one")
+        check_output(job.save_model, MODEL, map(file_on_disk, inputs), force=job.force)

@@ -19,7 +19,7 @@ from fitter.subwords.model import SubwordModel
 from fitter.subwords.ngrams import LONGEST_READ, Splitter
 from fitter.subwords.placement import Placement
 from morphdsl.errors import MorphError
-from morphdsl.files import replacing
+from morphdsl.files import OutputKind, first_bytes, replacing
 
 FORMAT_VERSION = 1
 
@@ -27,6 +27,8 @@ _MAGIC = b"morphdsl subwords "
 _ALIGNMENT = 64
 _LONGEST_HEADER = 2**16
 _BYTES_AT_ONCE = 2**24
+
+MODEL = OutputKind("a subword model", lambda path: first_bytes(path, len(_MAGIC)) == _MAGIC)
 
 
 def _layout(dimensions: int, ngrams: int, rows: int) -> list[tuple[str, tuple[int, ...]]]:

@@ -28,11 +28,11 @@ if TYPE_CHECKING:
 @force_option
 def new(language: str, output: Path | None, force: bool) -> None:
     """Write a commented starter file for LANGUAGE, a code such as sv."""
-    from morphdsl.files.output import check_output, write_text
+    from morphdsl.files import check_output, write_text
     from morphdsl.workbench.starter import starter_rules
 
     text, path = starter_rules(language), output or Path(f"{language.lower()}.morph")
-    check_output(path, force=force)
+    check_output(path, None, force=force)
     write_text(path, text)
     say(f"Wrote {path}. Edit it, then run: morphdsl check {path}")
 

@@ -17,11 +17,12 @@ from typing import Any
 import click
 
 from morphdsl.errors import MorphError
+from morphdsl.files.output import finished_outputs
 
 PATH = click.Path(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 force_option = click.option(
-    "--force", is_flag=True, help="Allow overwriting an input or a rule file."
+    "--force", is_flag=True, help="Overwrite a file that is not an earlier output."
 )
 key_pattern_option = click.option(
     "--key-pattern",
@@ -55,14 +56,15 @@ class Commands(click.Group):
         # them, as they come and at exit, would take a third of a short command's time.
         gc.set_threshold(500_000)
         atexit.register(gc.freeze)
+        finished_outputs.clear()
         try:
             return super().invoke(ctx)
         except MorphError as error:
             note(f"{error.prefix}{error}")
         except MemoryError:
-            note("error: not enough memory; nothing was overwritten")
+            note(f"error: not enough memory; {_state_of_output()}")
         except KeyboardInterrupt:
-            note("interrupted; any earlier output is unchanged")
+            note(f"interrupted; {_state_of_output()}")
             if threading.active_count() > 1:
                 os._exit(1)  # Do not wait for a thread that may be compiling a kernel.
         except BrokenPipeError:
@@ -70,6 +72,12 @@ class Commands(click.Group):
         except OSError as error:
             note(f"error: {error.filename or 'the system'}: {error.strerror or error}")
         raise SystemExit(1)
+
+
+def _state_of_output() -> str:
+    if finished_outputs:
+        return "the new output had already been written, and is complete"
+    return "any earlier output is unchanged"
 
 
 class _Notes(logging.Handler):

@@ -1,5 +1,5 @@
 from .compiler import apply_rules, compile_rules, refuse_if_empty
-from .folder import check_folder, load_constraints, save_constraints
+from .folder import check_folder, folder_files, load_constraints, save_constraints
 from .links import MOST_ORIGINS, MOST_WORDS, Attraction, Groups, Pairs, refuse_too_many
 from .model import Constraints, Origin, Sources, Verdict
 from .resolving import UNRELATED, resolve
@@ -20,6 +20,7 @@ __all__ = [
     "check_folder",
     "compile_rules",
     "count_by_rule",
+    "folder_files",
     "load_constraints",
     "refuse_if_empty",
     "refuse_too_many",

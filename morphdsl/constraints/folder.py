@@ -3,9 +3,10 @@
 import hashlib
 import json
 import logging
+import os
 import shutil
-from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Container, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,8 @@ from morphdsl.constraints.stored_lists import (
 from morphdsl.constraints.summary import count_by_rule
 from morphdsl.constraints.tables import dropped_table, pair_table
 from morphdsl.errors import MorphError
-from morphdsl.files.output import check_output, replacing, sync
+from morphdsl.files.output import PendingOutputs, writing_together
+from morphdsl.files.overwriting import check_writable, refuse_input
 from morphdsl.files.text import read_text, to_bytes
 from morphdsl.language.checker import load_rules
 from morphdsl.language.loader import LARGEST_RESOLVED_FILE
@@ -34,6 +36,9 @@ LISTS = "lists.jsonl"
 DROPPED = "dropped.tsv"
 TABLES = {"attract": "attract.tsv", "repel": "repel.tsv"}
 
+_LOCK = ".morphdsl.lock"
+_LOCK_SECONDS = 30
+
 
 @frozen
 class StoredConstraints:
@@ -44,30 +49,86 @@ class StoredConstraints:
     listed: StoredLists = field(repr=False)
 
 
-def check_folder(folder: Path, inputs: Iterable[Path] = (), *, force: bool = False) -> None:
+def folder_files(folder: Path) -> list[Path]:
+    """The files that a constraints folder may have."""
+    return [folder / name for name in (*TABLES.values(), DROPPED, LISTS, RULES, SUMMARY)]
+
+
+def check_folder(
+    folder: Path,
+    rules: RuleSet | None,
+    inputs: Iterable[Path] = (),
+    *,
+    with_dropped: bool = False,
+    force: bool = False,
+) -> None:
     """Refuse a folder that cannot be written, or where writing would destroy the user's files."""
+    _check_place(folder)
     if not folder.exists():
-        missing = [path for path in (folder, *folder.parents) if not path.exists()]
-        check_output(missing[-1])
         return
-    if not folder.is_dir():
-        raise MorphError(f"{folder}: is a file; name a folder for the constraints")
+    names = list(TABLES.values())
+    if with_dropped:
+        names += [DROPPED, LISTS]
+    if rules is not None:
+        names.append(RULES)
     inputs = list(inputs)
-    for name in (*TABLES.values(), DROPPED, LISTS, SUMMARY):
-        check_output(folder / name, inputs, force=force)
+    with _locked(folder):
+        # A folder may be saved from its own rules, since they are written back as they are.
+        if rules is not None and _has_rules(folder, rules):
+            inputs = [path for path in inputs if path != (folder / RULES).resolve()]
+        _check_files(folder, names, inputs, force)
+
+
+def _has_rules(folder: Path, rules: RuleSet) -> bool:
+    return _recorded(folder).get(RULES) == hashlib.sha256(to_bytes(rules.text)).hexdigest()
+
+
+def _check_place(folder: Path) -> None:
+    missing = _missing_folders(folder)
+    if not missing and not folder.is_dir():
+        raise MorphError(f"{folder}: is a file; name a folder for the constraints")
+    check_writable(missing[-1] if missing else folder / _LOCK)
+
+
+def _missing_folders(folder: Path) -> list[Path]:
+    return [path for path in (folder, *folder.parents) if not path.exists()]
+
+
+def _check_files(folder: Path, names: Iterable[str], inputs: list[Path], force: bool) -> None:
+    """Check the files that saving would replace: those named, and those of the earlier save."""
+    recorded = _recorded(folder)
+    touched = {*names, *recorded, SUMMARY}
+    for path in folder_files(folder):
+        if path.name not in touched or not os.path.lexists(path):
+            continue
+        if not path.is_symlink():
+            check_writable(path)
+        if force:
+            continue
+        remedy = "choose another folder, or add --force"
+        if path.is_symlink():
+            raise MorphError(f"{path}: is a link, which morphdsl did not make; {remedy}")
+        refuse_input(path, inputs)
+        is_ours = bool(recorded) if path.name == SUMMARY else path.name in recorded
+        if not is_ours:
+            raise MorphError(f"{path}: was not written by morphdsl; {remedy}")
+        if path.name == RULES and _digest(path) != recorded[RULES]:
+            raise MorphError(f"{path}: is a rule file that has been edited; {remedy}")
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Keep other runs from saving to the folder. This kind of lock leaves no file behind."""
+    from filelock import SoftFileLock, Timeout
+
     try:
-        recorded = _read_summary(folder)["sha256"]
-    except MorphError:
-        recorded = {}
-    for name in (*TABLES.values(), DROPPED, LISTS, SUMMARY):
-        if not force and not recorded and (folder / name).exists():
-            raise MorphError(
-                f"{folder / name}: was not written by morphdsl; choose another folder, "
-                "or add --force"
-            )
-    rules = folder / RULES
-    is_ours = rules.is_file() and _digest(rules) == recorded.get(RULES)
-    check_output(rules, force=force or is_ours)
+        lock = SoftFileLock(folder / _LOCK).acquire(timeout=_LOCK_SECONDS)
+    except Timeout as error:
+        raise MorphError(
+            f"{folder}: another run is saving here; if none is, remove {folder / _LOCK}"
+        ) from error
+    with lock:
+        yield
 
 
 def save_constraints(
@@ -81,7 +142,7 @@ def save_constraints(
 ) -> dict[str, Any]:
     """Write the folder and return its summary."""
     folder = Path(folder)
-    check_folder(folder, force=force)
+    _check_place(folder)
     attract = constraints.attract
     contents: dict[str, Iterable[bytes]] = {
         TABLES["attract"]: pair_table(constraints, attract),
@@ -105,24 +166,52 @@ def save_constraints(
         "rules": [asdict(entry) for entry in count_by_rule(constraints, attract)],
         "sha256": {},
     }
-    with ExitStack() as unfinished:  # no file is replaced until all are complete
-        if not folder.exists():
-            folder.mkdir(parents=True)
-            unfinished.callback(_remove_if_empty, folder)
-        summary_stream = unfinished.enter_context(replacing(folder / SUMMARY))
+    with writing_together() as outputs:
+        for missing in reversed(_missing_folders(folder)):
+            outputs.cleanup.callback(_remove_if_empty, missing)
+        folder.mkdir(parents=True, exist_ok=True)
         for name, chunks in contents.items():
-            stream, digest = unfinished.enter_context(replacing(folder / name)), hashlib.sha256()
-            for chunk in chunks:
-                stream.write(chunk)
-                digest.update(chunk)
-            sync(stream)
-            summary["sha256"][name] = digest.hexdigest()
-        summary_stream.write(to_bytes(json.dumps(summary, ensure_ascii=False, indent=1) + "\n"))
-        sync(summary_stream)
-        _set_edits_aside(folder)
-    for stale in {DROPPED, LISTS, RULES} - set(contents):
-        (folder / stale).unlink(missing_ok=True)
+            summary["sha256"][name] = _write(outputs, folder / name, chunks)
+        summary_text = json.dumps(summary, ensure_ascii=False, indent=1) + "\n"
+        _write(outputs, folder / SUMMARY, [to_bytes(summary_text)])
+        # The folder must stay as it is checked here until the new files have their places.
+        outputs.cleanup.enter_context(_locked(folder))
+        _check_files(folder, contents, [], force)
+        _clear_earlier_save(outputs, folder, contents)
     return summary
+
+
+def _write(outputs: PendingOutputs, path: Path, chunks: Iterable[bytes]) -> str:
+    """Write a file, and return its digest."""
+    digest = hashlib.sha256()
+    with outputs.open(path) as stream:
+        for chunk in chunks:
+            stream.write(chunk)
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _clear_earlier_save(outputs: PendingOutputs, folder: Path, new_names: Container[str]) -> None:
+    """Keep a copy of each edited table, and remove the files that the new save lacks."""
+    recorded = _recorded(folder)
+    for path in folder_files(folder):
+        if path.name not in recorded or not path.is_file():
+            continue
+        if path.name != RULES and not path.is_symlink() and _digest(path) != recorded[path.name]:
+            _keep_copy(outputs, path)
+        if path.name not in new_names:
+            outputs.remove(path)
+
+
+def _keep_copy(outputs: PendingOutputs, path: Path) -> None:
+    digest = _digest(path)
+    copy = path.with_suffix(f".edited-{digest[:6]}{path.suffix}")
+    # An earlier copy of that name may itself have been edited.
+    while copy.is_symlink() or (copy.exists() and _digest(copy) != digest):
+        copy = copy.with_stem(copy.stem + "-new")
+    with path.open("rb") as edited, outputs.open(copy) as stream:
+        shutil.copyfileobj(edited, stream)
+    logging.getLogger("morphdsl").warning(f"{path} had been edited; it is kept as {copy}")
 
 
 def load_constraints(folder: Path) -> StoredConstraints:
@@ -164,12 +253,12 @@ def _edited_tables(folder: Path, summary: dict[str, Any]) -> list[Path]:
     return [path for path in tables if path.exists() and _digest(path) != recorded.get(path.name)]
 
 
-def _set_edits_aside(folder: Path) -> None:
-    with suppress(MorphError):  # no earlier folder
-        for table in _edited_tables(folder, _read_summary(folder)):
-            copy = table.with_suffix(f".edited-{_digest(table)[:6]}.tsv")
-            shutil.copyfile(table, copy)
-            logging.getLogger("morphdsl").warning(f"{table} had been edited; it is kept as {copy}")
+def _recorded(folder: Path) -> dict[str, str]:
+    """The digest of each file of the earlier save, if there was one."""
+    try:
+        return dict(_read_summary(folder)["sha256"])
+    except MorphError:
+        return {}
 
 
 def _remove_if_empty(folder: Path) -> None:

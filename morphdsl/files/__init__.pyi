@@ -3,7 +3,8 @@ from .frequency import frequency_bands, load_word_list
 from .gold import Inflection, Token, is_gold, read_conllu, read_gold
 from .languages import base_language
 from .lists import WordList, is_saved_table, read_counts, read_lexicon, read_pairs, read_words
-from .output import check_output, replacing, write_text
+from .output import replacing, write_text, writing_together
+from .overwriting import OutputKind, check_distinct, check_output, first_bytes
 from .ratings import read_ratings
 from .text import LONGEST_LINE, from_bytes, read_lines, read_text, to_bytes
 from .word_sources import is_vector_heading, read_vector_keys
@@ -13,11 +14,14 @@ __all__ = [
     "LONGEST_LINE",
     "Compression",
     "Inflection",
+    "OutputKind",
     "Token",
     "Unpacked",
     "WordList",
     "base_language",
+    "check_distinct",
     "check_output",
+    "first_bytes",
     "frequency_bands",
     "from_bytes",
     "is_gold",
@@ -39,4 +43,5 @@ __all__ = [
     "to_bytes",
     "unpacking",
     "write_text",
+    "writing_together",
 ]

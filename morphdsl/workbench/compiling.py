@@ -20,7 +20,7 @@ def compile_file(
     """Write the folder; return its summary, and any warnings about the rules."""
     rules = load_rules(name)
     inputs = [*rules.files, source.path] if source.path else list(rules.files)
-    check_folder(folder, inputs, force=force)
+    check_folder(folder, rules, inputs, force=force)
     keys, vocabulary_name = source.load(rules.language)
     constraints = compile_rules(rules, keys)
     refuse_if_empty(constraints.sources, rules.name, vocabulary_name, _list_hint(rules, keys))

@@ -206,14 +206,14 @@ def test_a_full_disk_leaves_earlier_output_whole(cli, write):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 def test_the_first_run_says_that_it_compiles_and_can_be_interrupted(write):
-    write("v.fitted.vec", "earlier")
+    write("v.fitted.vec", "1 1\nearlier 1.0\n")
     line = [*FITTER, "run", "--vectors", "v.vec", "--rules", "r.morph"]
     environment = {**os.environ, "NUMBA_CACHE_DIR": str(Path("cache").resolve())}
     with subprocess.Popen(line, env=environment, stderr=subprocess.PIPE, text=True) as process:
         assert "Compiling" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert process.stderr.read() == "interrupted; any earlier output is unchanged\n"
-    assert (process.returncode, Path("v.fitted.vec").read_text()) == (1, "earlier")
+    assert (process.returncode, Path("v.fitted.vec").read_text()) == (1, "1 1\nearlier 1.0\n")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")
