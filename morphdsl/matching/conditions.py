@@ -8,7 +8,7 @@ from collections.abc import Callable
 from enum import IntEnum
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from morphdsl.arrays import Indices, Mask
 from morphdsl.language.model import Condition, Known, Length, Rule, Shape, Subject, Taken
@@ -70,7 +70,7 @@ def _passes(condition: Condition, candidates: Candidates, evidence: Evidence) ->
 class Stage(IntEnum):
     """The matcher tests conditions in this order."""
 
-    WORD = 0  # Without an arrow a stem has several matched words, and any one of them may pass.
+    WORD = 0  # Without an arrow, one form of a stem must pass; see also `Sieve.no_form_fails`.
     STEM = 1
     LOOK_UP = 2  # Looking forms up costs most, so it waits until few stems are left.
     GROUP = 3  # Forms are counted after the exceptions have been taken out.
@@ -100,7 +100,7 @@ class Sieve:
         """The candidates that meet the conditions of a stage."""
         alive = np.ones(len(candidates), bool)
         for number in self._numbers(stage):
-            self._test(number, candidates, alive, evidence)
+            self._stop(number, candidates, alive, self._holds(number, candidates, evidence))
             # Copying the survivors pays only when it drops many.
             if 2 * np.count_nonzero(alive) < len(alive):
                 candidates = candidates[np.flatnonzero(alive)]
@@ -112,7 +112,23 @@ class Sieve:
         assert evidence.group_sizes is not None
         alive = evidence.group_sizes > 1
         for number in self._numbers(Stage.GROUP):
-            self._test(number, candidates, alive, evidence)
+            self._stop(number, candidates, alive, self._holds(number, candidates, evidence))
+        return alive
+
+    def no_form_fails(
+        self, candidates: Candidates, groups: Indices, members: Indices, evidence: Evidence
+    ) -> Mask:
+        """Which candidates have no known form that an `unless` line about the word stops.
+
+        In a paradigm with no arrow every form is a matched word, so any one stops its whole stem.
+        """
+        alive = np.ones(len(candidates), bool)
+        for number in self._numbers(Stage.WORD):
+            if not self._conditions[number - 1].wanted:
+                forms = evolve(candidates[groups], rows=members)
+                met = np.ones(len(candidates), bool)
+                met[groups[~self._holds(number, forms, evidence)]] = False
+                self._stop(number, candidates, alive, met)
         return alive
 
     def _numbers(self, stage: Stage) -> list[int]:
@@ -120,9 +136,12 @@ class Sieve:
         numbered = enumerate(self._conditions, 1)
         return [number for number, condition in numbered if stage_of(condition) == stage]
 
-    def _test(self, number: int, candidates: Candidates, alive: Mask, evidence: Evidence) -> None:
+    def _holds(self, number: int, candidates: Candidates, evidence: Evidence) -> Mask:
         evidence.speller.stop_if_cancelled()
-        met = holds(self._conditions[number - 1], candidates, evidence)
+        return holds(self._conditions[number - 1], candidates, evidence)
+
+    def _stop(self, number: int, candidates: Candidates, alive: Mask, met: Mask) -> None:
+        """Take the candidates that fail a condition out of `alive`, and record why."""
         failed = alive & ~met
         if len(candidates) == len(self.stopped_by):  # None was dropped yet, so no ids are needed.
             self.stopped_by += failed * self.stopped_by.dtype.type(number)

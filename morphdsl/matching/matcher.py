@@ -112,6 +112,12 @@ class Matcher:
         candidates = sieve.survivors(Stage.LOOK_UP, candidates, evidence)
 
         groups, members = self.members(entry, candidates)
+        if entry.head is None:
+            alive = sieve.no_form_fails(candidates, groups, members, evidence)
+            if not alive.all():
+                candidates = candidates[np.flatnonzero(alive)]
+                members = members[alive[groups]]
+                groups = (np.cumsum(alive) - 1)[groups[alive[groups]]]
         kept, removed = self._apply_exceptions(rule, candidates, groups, members)
         sizes = np.bincount(groups[kept], minlength=len(candidates))
         linked = sieve.large_enough(candidates, evolve(evidence, group_sizes=sizes))

@@ -71,7 +71,7 @@ def stems_of(word, prefixes, suffixes):
             yield stem
 
 
-def reference(words, kind, head, form, position, conditions, exceptions, fewest):
+def reference(words, kind, head, form, position, conditions, exceptions, fewest, has_arrow):
     """The pairs that the rule links, and those that only its conditions and exceptions stop."""
     linked, possible = set(), set()
 
@@ -85,9 +85,12 @@ def reference(words, kind, head, form, position, conditions, exceptions, fewest)
             texts = product(form[0], changed(stem, position), *form[1:])
             group = {word} | ({spelled("".join(parts)) for parts in texts} & words)
             possible |= pairs(word, group)
+            met = []
+            for test, wanted in conditions:
+                tested = [word] if has_arrow or wanted else group
+                met += [CONDITIONS[test](stem, other, words) == wanted for other in tested]
             for line in exceptions:
                 group = {other for other in group if not EXCEPTIONS[line](other, words)}
-            met = [CONDITIONS[test](stem, word, words) == wanted for test, wanted in conditions]
             if all(met) and len(group) >= fewest:
                 linked |= pairs(word, group)
     return linked, possible - linked
@@ -122,7 +125,8 @@ def test_pairs_and_near_misses_agree_with_plain_loops(
 ):
     words = [word for word in ALL_WORDS if random.random() < 0.5]
     left = "~".join(map(slot, head))
-    if has_arrow or kind == "attract":
+    has_arrow = has_arrow or kind == "attract"
+    if has_arrow:
         right = f"{slot(form[0])} {'m(~)' if position else '~'}{slot(form[1])}{slot(form[2])}"
         never_found = "[q, w, x, y, z]" * 4 if pruned else ""  # So many forms turn pruning on.
         entry = f"{left} -> {right}{never_found}"
@@ -130,7 +134,11 @@ def test_pairs_and_near_misses_agree_with_plain_loops(
         head = (head[0], [*head[1], "яя", "яяя"])  # A paradigm needs two forms.
         entry, form, position = "~".join(map(slot, head)), (*head, [""]), None
         # Here a stem is matched once, so a form must not pass a test of the word by a wrong letter.
-        conditions = [line for line in conditions if line[0].startswith(("stem", "known"))]
+        conditions = [
+            (test, wanted)
+            for test, wanted in conditions
+            if not wanted or test.startswith(("stem", "known"))
+        ]
     lines = [f"{'if' if wanted else 'unless'} {test}" for test, wanted in conditions]
     if kind != "paradigm":
         fewest = 2
@@ -142,7 +150,7 @@ def test_pairs_and_near_misses_agree_with_plain_loops(
     )
 
     linked, stopped = reference(
-        {*words}, kind, head, form, position, conditions, exceptions, fewest
+        {*words}, kind, head, form, position, conditions, exceptions, fewest, has_arrow
     )
     constraints = compile_rules(rules.without(["earlier"]), words)
     assert {frozenset(named[:2]) for named in constraints.named(constraints.attract)} == linked
