@@ -1,5 +1,7 @@
 """Checking the lines that narrow or test rules: conditions, exceptions and examples."""
 
+from itertools import chain
+
 from attrs import evolve, frozen
 
 from morphdsl.errors import did_you_mean
@@ -25,18 +27,25 @@ class ClauseReader:
             case nodes.Except():
                 return evolve(rule, exceptions=(*rule.exceptions, self._exception(clause, rule)))
             case nodes.Example():
-                return evolve(rule, examples=(*rule.examples, self._example(clause)))
+                return evolve(rule, examples=(*rule.examples, *self._examples(clause)))
         raise NotImplementedError(clause)
 
     def excepted_words(self, words: nodes.Patterns | nodes.FromFile) -> tuple[Template, ...]:
         """The words of an `except` or `ignore` line."""
         if isinstance(words, nodes.FromFile):
-            fold = self.reader.spelling.fold
-            return tuple(Template("", fold(word), has_stem=False) for (word,) in self.lists[words])
+            return tuple(self._whole_word(word) for (word,) in self.lists[words])
         templates: list[Template] = []
         for option in words.options:
-            templates += list_templates(self.reader.forms(option), option.span, self.reader)
+            match option.parts:
+                case [nodes.Quoted() as word]:
+                    # `resolved.morph` quotes the words of a list, so the two must be read alike.
+                    templates.append(self._whole_word(word.text))
+                case _:
+                    templates += list_templates(self.reader.forms(option), option.span, self.reader)
         return tuple(templates)
+
+    def _whole_word(self, word: str) -> Template:
+        return Template("", self.reader.spelling.fold(word), has_stem=False)
 
     def never_pairs(self, statement: nodes.Never) -> list[WordPair]:
         if isinstance(statement.pairs, nodes.FromFile):
@@ -99,17 +108,39 @@ class ClauseReader:
             return model.Excepted(model.Taken(self._rule_names(clause.words, rule)), clause.span)
         return model.Excepted(self.excepted_words(clause.words), clause.span)
 
-    def _example(self, clause: nodes.Example) -> model.Example:
-        words = [self._lowered(word) for word in (clause.first, *(clause.others or ()))]
+    def _examples(self, clause: nodes.Example) -> list[model.Example]:
+        """The tests on a line, which share its vocabulary."""
+        tests = [[self._lowered(word) for word in test] for test in _split_tests(clause)]
         given = [self._lowered(word) for word in clause.given or ()]
-        distinct = tuple(dict.fromkeys(words))
-        if len(distinct) < 2:
-            raise mistake(
-                clause.span,
-                "a test needs two different words",
-                f"write `{clause.keyword} walk walks`",
-            )
-        return model.Example(clause.expected, distinct, tuple(given), clause.span)
+        examples = []
+        for test in tests:
+            words = tuple(dict.fromkeys(test))
+            if len(words) < 2:
+                raise mistake(
+                    clause.span,
+                    "a test needs two different words",
+                    f"write `{clause.keyword} walk walks`",
+                )
+            others = [word for word in chain(*tests) if word not in words]
+            examples.append(model.Example(clause.expected, words, (*others, *given), clause.span))
+        return examples
 
     def _lowered(self, word: nodes.Word) -> str:
         return self.reader.spelling.lower(self.reader.word(word))
+
+
+def _split_tests(clause: nodes.Example) -> list[list[nodes.Word]]:
+    """A comma starts a new test if at least two words stand on each side of it, as in `never`."""
+    phrases = [[clause.first]]
+    for item in clause.others or ():
+        if isinstance(item, nodes.Comma):
+            phrases.append([])
+        else:
+            phrases[-1].append(item)
+    tests = phrases[:1]
+    for phrase in phrases[1:]:
+        if len(tests[-1]) > 1 and len(phrase) > 1:
+            tests.append(phrase)
+        else:
+            tests[-1] += phrase
+    return tests

@@ -18,7 +18,15 @@ Relation = Literal["starts", "ends", "contains", "is"]
 WordPair = tuple[str, str]
 
 TRANSITIVE = "transitively"
-WARNINGS = ("unused", "duplicate", "matches-nothing", "adds-nothing", "foreign-letter", "bare-name")
+WARNINGS = (
+    "unused",
+    "duplicate",
+    "matches-nothing",
+    "adds-nothing",
+    "rejects-nothing",
+    "foreign-letter",
+    "bare-name",
+)
 
 
 class ConditionTest:
@@ -97,7 +105,7 @@ class Entry:
 
 @frozen
 class Example:
-    """An `expect` or `reject` line."""
+    """One test of an `expect` or `reject` line. The words of the line's others are `given`."""
 
     expected: bool
     words: tuple[str, ...]

@@ -47,6 +47,11 @@ class FromFile(Node):
     path: str
 
 
+@frozen
+class Comma(Node):
+    """A comma between the words of an `expect` or `reject` line."""
+
+
 Word = Letters | Quoted
 
 
@@ -270,7 +275,7 @@ class Except(Clause):
 class Example(Clause):
     expected: bool  # `expect`, and not `reject`
     first: Word
-    others: tuple[Word, ...] | None
+    others: tuple[Word | Comma, ...] | None
     given: tuple[Word, ...] | None
 
 

@@ -48,6 +48,7 @@ def read_replacements(table: nodes.Table) -> list[tuple[str, str]]:
     """The pairs of an `alike` or `lowercase` table."""
     replacements = []
     for change in table:
+        _refuse_sets(change)
         old = _plain_text(change.key)
         new = _plain_text(change.result) if change.result else ""
         if not old or new is None or len(new) > 4:
@@ -60,12 +61,22 @@ def read_replacements(table: nodes.Table) -> list[tuple[str, str]]:
     return replacements
 
 
+def _refuse_sets(change: nodes.Change) -> None:
+    """These tables say how the letters of every set are read, so they cannot use one."""
+    result_parts = change.result.parts if change.result else ()
+    for part in (*change.key.parts, *result_parts):
+        if isinstance(part, nodes.SetReference):
+            raise mistake(
+                part.span,
+                "a set cannot stand in `alike` or `lowercase`",
+                "write each pair on its own: `{á: a, à: a}`",
+            )
+
+
 def _plain_text(node: nodes.Pattern) -> str | None:
     match node.parts:
         case [nodes.Letters() | nodes.Quoted() as word]:
             return word.text
-        case [nodes.SetReference() as reference]:
-            return reference.span.text  # These tables are read before any set is defined.
     return None
 
 

@@ -15,7 +15,7 @@ from morphdsl.language.checker import load_rules
 from morphdsl.language.diagnostics import MOST_SHOWN, Diagnostic, RuleError, in_file_order, warning
 from morphdsl.language.model import Rule, RuleSet
 from morphdsl.matching.reuse import rules_consulted
-from morphdsl.workbench.examples import failed_examples
+from morphdsl.workbench.examples import check_examples
 from morphdsl.workbench.key_source import KeySource
 from morphdsl.workbench.list_limits import limit_on_rule
 from morphdsl.workbench.scripts import foreign_letters
@@ -71,7 +71,7 @@ def check_analysis(analysis: Analysis) -> CheckResult:
 
 
 def _check(rules: RuleSet, keys: Sequence[str], idle: list[tuple[str, Diagnostic]]) -> CheckResult:
-    found = [*failed_examples(rules), *spelling_warnings(rules, keys)]
+    found = [*check_examples(rules), *spelling_warnings(rules, keys)]
     # A rule gets one warning, and that it is a duplicate says most.
     by_rule = dict(idle) | dict(_duplicates(rules))
     allowed = {rule.name: rule.allowed for rule in rules.rules}

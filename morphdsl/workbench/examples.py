@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from morphdsl.analysis import Analysis
 from morphdsl.constraints.compiler import constraints_of, rule_links
+from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
 from morphdsl.keys import Keys
-from morphdsl.language.diagnostics import Diagnostic
+from morphdsl.language.diagnostics import Diagnostic, warning
 from morphdsl.language.model import TRANSITIVE, Example, Rule, RuleSet
 from morphdsl.workbench.explain import describe_miss, explain_pair
 
 
-def failed_examples(rules: RuleSet) -> Iterator[Diagnostic]:
+def check_examples(rules: RuleSet) -> Iterator[Diagnostic]:
+    """An error for each test that fails, and a warning for each `reject` that cannot fail."""
     examples = [(rule, example) for rule in rules.rules for example in rule.examples]
-    # Words link only within a tag, so a tag for each line runs them all in one pass.
+    # Words link only within a tag, so a tag for each test runs them all in one pass.
     tagged = []
     for index, (_, example) in enumerate(examples):
         tagged += [f"{index}:{word}" for word in _words_of(example)]
@@ -21,12 +25,40 @@ def failed_examples(rules: RuleSet) -> Iterator[Diagnostic]:
     analysis = Analysis(rules, keys)
     constraints = constraints_of(analysis)
     linked = {rule.name: _linked(analysis, constraints, rule) for rule in rules.rules}
+    possible = _linked_without_conditions(analysis)
     for index, (rule, example) in enumerate(examples):
+        pairs = set()
         for left, right in example.pairs(rule.kind):
             pair = frozenset((keys.rows[f"{index}:{left}"], keys.rows[f"{index}:{right}"]))
             if (pair in linked[rule.name]) != example.expected:
                 yield _failure(rules, rule, example, left, right)
                 break
+            pairs.add(pair)
+        else:
+            if _must_be_able_to_fail(rule, example) and pairs.isdisjoint(possible[rule.name]):
+                yield _idle_reject(rule, example)
+
+
+def _must_be_able_to_fail(rule: Rule, example: Example) -> bool:
+    return not example.expected and "rejects-nothing" not in rule.allowed
+
+
+def _linked_without_conditions(analysis: Analysis) -> dict[str, set[frozenset[int]]]:
+    """What each rule with a `reject` would link with no conditions, exceptions or `never` lines."""
+    tested = set()
+    for rule in analysis.rules.rules:
+        if any(_must_be_able_to_fail(rule, example) for example in rule.examples):
+            tested.add(rule.name)
+    bare_rules = tuple(
+        evolve(rule, conditions=(), exceptions=())
+        for rule in analysis.rules.rules
+        if rule.name in tested or TRANSITIVE in tested  # That one builds on all the others.
+    )
+    bare = analysis.revised(evolve(analysis.rules, rules=bare_rules, never={}))
+    possible = {rule.name: _unordered(rule_links(bare, rule).pairs()) for rule in bare_rules}
+    if TRANSITIVE in tested:
+        possible[TRANSITIVE] = _unordered(constraints_of(bare).repel)
+    return possible
 
 
 def _words_of(example: Example) -> list[str]:
@@ -40,7 +72,23 @@ def _linked(analysis: Analysis, constraints: Constraints, rule: Rule) -> set[fro
     else:
         pairs = rule_links(analysis, rule).pairs()
         pairs = pairs[pairs.within(constraints.repel if rule.repels else constraints.attract)]
+    return _unordered(pairs)
+
+
+def _unordered(pairs: Pairs) -> set[frozenset[int]]:
     return set(map(frozenset, zip(pairs.left.tolist(), pairs.right.tolist(), strict=True)))
+
+
+def _idle_reject(rule: Rule, example: Example) -> Diagnostic:
+    first, *others = example.words
+    return warning(
+        "rejects-nothing",
+        example.span,
+        f"rule `{rule.name}` would not link {first} and {' or '.join(others)} "
+        "even with no conditions or exceptions",
+        "reject words that fit the rule's pattern, and add any that it needs after `given`; "
+        "to test the pattern itself, add `allow rejects-nothing`",
+    )
 
 
 def _failure(rules: RuleSet, rule: Rule, example: Example, left: str, right: str) -> Diagnostic:
