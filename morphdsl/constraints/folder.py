@@ -23,8 +23,8 @@ from morphdsl.constraints.summary import count_by_rule
 from morphdsl.constraints.tables import dropped_table, pair_table
 from morphdsl.errors import MorphError
 from morphdsl.files.output import PendingOutputs, writing_together
-from morphdsl.files.overwriting import check_writable, refuse_input
-from morphdsl.files.text import read_text, to_bytes
+from morphdsl.files.overwriting import check_writable, first_bytes, refuse_input
+from morphdsl.files.text import to_bytes
 from morphdsl.language.checker import load_rules
 from morphdsl.language.loader import LARGEST_RESOLVED_FILE
 from morphdsl.language.model import RuleSet
@@ -173,7 +173,8 @@ def save_constraints(
         for name, chunks in contents.items():
             summary["sha256"][name] = _write(outputs, folder / name, chunks)
         summary_text = json.dumps(summary, ensure_ascii=False, indent=1) + "\n"
-        _write(outputs, folder / SUMMARY, [to_bytes(summary_text)])
+        # A key that is cut inside a character is written as a JSON escape.
+        _write(outputs, folder / SUMMARY, [summary_text.encode(errors="backslashreplace")])
         # The folder must stay as it is checked here until the new files have their places.
         outputs.cleanup.enter_context(_locked(folder))
         _check_files(folder, contents, [], force)
@@ -274,7 +275,9 @@ def _read_summary(folder: Path) -> dict[str, Any]:
             "make one with `morphdsl compile`, or pass pair files as --attract and --repel"
         )
     try:
-        summary: dict[str, Any] = json.loads(read_text(path, LARGEST_RESOLVED_FILE))
+        # In version 1, the examples may hold keys that are cut inside a character.
+        text = first_bytes(path, LARGEST_RESOLVED_FILE).decode("utf-8-sig", "replace")
+        summary: dict[str, Any] = json.loads(text)
         if summary["format_version"] > FORMAT_VERSION:
             raise MorphError(f"{path}: was written by a newer morphdsl; upgrade, or compile again")
         summary["sha256"] = dict(summary["sha256"])

@@ -7,6 +7,7 @@ import numpy as np
 from morphdsl.arrays import distinct
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
+from morphdsl.files.saved_tables import to_cell
 from morphdsl.files.text import to_bytes
 
 _LINES_AT_ONCE = 2**17
@@ -14,7 +15,7 @@ _LINES_AT_ONCE = 2**17
 
 def pair_table(constraints: Constraints, pairs: Pairs) -> Iterator[bytes]:
     """Each line has two keys and their origin."""
-    return _table(constraints, pairs, [origin.name for origin in constraints.origins])
+    return _table(constraints, pairs, [to_cell(origin.name) for origin in constraints.origins])
 
 
 def dropped_table(constraints: Constraints) -> Iterator[bytes]:
@@ -23,7 +24,7 @@ def dropped_table(constraints: Constraints) -> Iterator[bytes]:
     parts = []
     for reason, pairs in constraints.dropped.items():
         parts.append(Pairs(pairs.left, pairs.right, pairs.rule + len(labels)))
-        labels += [f"{origin.name}\t{reason}" for origin in constraints.origins]
+        labels += [f"{to_cell(origin.name)}\t{reason}" for origin in constraints.origins]
     return _table(constraints, Pairs.joined(parts), labels)
 
 
@@ -35,7 +36,7 @@ def _table(constraints: Constraints, pairs: Pairs, labels: list[str]) -> Iterato
     places[rows] = np.arange(len(rows))
 
     # Each text is encoded once, and a line is three positions in the list of texts.
-    texts = [keys[row] + "\t" for row in rows] + [label + "\n" for label in labels]
+    texts = [to_cell(keys[row]) + "\t" for row in rows] + [label + "\n" for label in labels]
     encoded = np.array([to_bytes(text) for text in texts], object)
     first = np.minimum(places[pairs.left], places[pairs.right])
     second = np.maximum(places[pairs.left], places[pairs.right])

@@ -38,7 +38,6 @@ class Dialect:
     # People mix tabs and spaces. So spaces also cut a line that lacks tabs, unless the file has
     # shown that they belong inside its cells.
     has_phrases: bool = False
-    padding: str = " \t\u00a0"  # This is trimmed from each cell.
 
     def rows(self, path: Path, lines: Iterable[tuple[int, str]]) -> Iterator[Row]:
         """The rows of some numbered lines, without comments and empty rows."""
@@ -63,7 +62,7 @@ class Dialect:
         elif "\t" in line:
             cells = [cell for cell in _split_at("\t", line) if cell.strip(" ")]
         elif '"' in line:
-            cells = [_unquoted(cell) for cell in _BETWEEN_SPACES.findall(line)]
+            cells = [unquoted(cell) for cell in _BETWEEN_SPACES.findall(line)]
         elif line.isprintable():  # The only white space that is printable is the plain space.
             return line.split()
         else:
@@ -71,7 +70,7 @@ class Dialect:
         if " " not in line and "\u00a0" not in line and (separator == "\t" or "\t" not in line):
             return cells  # There is nothing to trim.
         # A no-break space on its own is a key in many spaces.
-        return [cell if cell == "\u00a0" else cell.strip(self.padding) for cell in cells]
+        return [cell if cell == "\u00a0" else cell.strip(" \t\u00a0") for cell in cells]
 
     def _ends_inside_a_cell(self, line: str) -> bool:
         """Whether a quoted cell goes on in the next line, as a note in a spreadsheet may."""
@@ -103,10 +102,10 @@ def _split_at(separator: str, line: str) -> list[str]:
         except csv.Error:
             pass  # The mark is not CSV's quoting, so it is text.
     cells = line.split(separator)
-    return ["" if cell == '""' else _unquoted(cell) for cell in cells]
+    return ["" if cell == '""' else unquoted(cell) for cell in cells]
 
 
-def _unquoted(cell: str) -> str:
+def unquoted(cell: str) -> str:
     text = cell.strip(" ")
     is_quoted = len(text) > 2 and text[0] == text[-1] == '"' and text != '"""'
     return text[1:-1].replace('""', '"') if is_quoted else cell

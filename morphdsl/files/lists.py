@@ -8,9 +8,9 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from morphdsl.errors import MorphError
-from morphdsl.files.cells import Dialect
-from morphdsl.files.headings import COUNT, HEAD_WORD, WORD, cell_at, named, named_pair, plain_name
+from morphdsl.files.headings import COUNT, HEAD_WORD, WORD, cell_at, named, plain_name
 from morphdsl.files.numbers import Counts, is_number
+from morphdsl.files.saved_tables import is_saved_table, read_saved_pairs, without_formula_mark
 from morphdsl.files.tables import Table, columns_text, counted, log_reading, read_table
 from morphdsl.files.text import checked_lines, read_blocks, read_lines
 from morphdsl.files.word_sources import find_vector_text, hunspell_stems, is_hunspell
@@ -148,25 +148,20 @@ def _count_column(table: Table, word_column: int, needs_counts: bool) -> int | N
     return numbers[0] if len(numbers) == 1 else None
 
 
-def is_saved_table(path: Path) -> bool:
-    """Whether a file is a table in a constraints folder, and so holds the keys of vectors."""
-    is_table = path.name.startswith(("attract", "repel", "dropped")) and ".tsv" in path.suffixes
-    return is_table and path.with_name("resolved.morph").is_file()
-
-
 def read_pairs(path: Path, lines: Iterable[str] | None = None) -> list[tuple[str, str]]:
     """Two words a row. Other columns are ignored, unless they may be the rest of a lexicon."""
     if lines is None:
         lines = read_lines(path, holds_keys=is_saved_table(path))
     if is_saved_table(path):
-        exact = Dialect("\t", has_phrases=True, padding="")
-        table = read_table(path, lines, columns=2, words=2, dialect=exact)
-        columns = named_pair(table.names) or (0, 1)
-        pairs = [table.pair_in(row, columns) for row in table.rows]
-    else:
-        table = read_table(path, lines, columns=2, words=2)
-        columns = table.pair_columns(_NAME_THE_PAIR)
-        pairs = _pairs_in(table, columns)
+        pairs = read_saved_pairs(path, lines)
+        log_reading(path, f"{counted(len(pairs), 'pair')} from a table of a constraints folder")
+        return pairs
+    table = read_table(path, lines, columns=2, words=2)
+    columns = table.pair_columns(_NAME_THE_PAIR)
+    pairs = [
+        (without_formula_mark(left), without_formula_mark(right))
+        for left, right in _pairs_in(table, columns)
+    ]
     table.log(f"{counted(len(pairs), 'pair')} from {columns_text(columns)}")
     return pairs
 

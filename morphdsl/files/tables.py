@@ -13,7 +13,7 @@ from pathlib import Path
 from attrs import field, frozen
 
 from morphdsl.errors import MorphError
-from morphdsl.files.cells import SEPARATORS, Dialect, Row, find_dialect
+from morphdsl.files.cells import SEPARATORS, Row, find_dialect
 from morphdsl.files.headings import (
     FIRST_WORD,
     ID,
@@ -148,13 +148,11 @@ class Table:
         log_reading(self.path, contents)
 
 
-def read_table(
-    path: Path, lines: Iterable[str], *, columns: int, words: int, dialect: Dialect | None = None
-) -> Table:
+def read_table(path: Path, lines: Iterable[str], *, columns: int, words: int) -> Table:
     """Settle the layout of a table with at least so many `columns`, of which some hold `words`."""
     numbered = enumerate(lines, 1)
     start, sampled = _take_sample(numbered)
-    dialect = dialect or find_dialect([line for _, line in sampled], columns)
+    dialect = find_dialect([line for _, line in sampled], columns)
     # The sample may end inside a cell of several lines, so it gets a mark that closes one.
     last = sampled[-1][0] if sampled else 0
     sample_rows = [row for row in dialect.rows(path, [*sampled, (last + 1, '"')]) if row[0] <= last]

@@ -5,8 +5,8 @@ import pytest
 import wordfreq
 
 from morphdsl import MorphError, load_word_list, read_gold
+from morphdsl.files import check_output, replacing
 from morphdsl.files.lists import read_lexicon, read_pairs, read_words
-from morphdsl.files.output import check_output, replacing
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_a_link_to_an_input_counts_as_that_input(write):
     source = write("in.vec", "")
     Path("link.vec").symlink_to(source)
     with pytest.raises(MorphError, match="is also an input"):
-        check_output(Path("link.vec"), [source])
+        check_output(Path("link.vec"), None, [source])
 
 
 def test_words_without_counts_are_not_headings_and_repeats_count_once(write):
