@@ -150,7 +150,7 @@ def _gold_paradigms(
     """A paradigm for each lemma, word class and key class; and the forms that have no key."""
     words = [entry.form for entry in gold] + [entry.lemma for entry in gold]
     entry_of_word = gold + gold
-    found, rows = vocabulary.spelled([vocabulary.spelling.fold(word) for word in words])
+    found, rows = vocabulary.spelled(vocabulary.gold_spellings(words))
     places, rows = vocabulary.with_variants(rows)
     paradigms: dict[tuple[str, str, int], set[int]] = defaultdict(set)
     for at, row in zip(found[places].tolist(), rows.tolist(), strict=True):

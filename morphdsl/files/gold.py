@@ -17,7 +17,8 @@ _CONLLU_COLUMNS = 10
 _INFLECTING = ("NOUN", "VERB", "ADJ")
 _OTHER_CLASS = "not a noun, verb or adjective"
 _COMPOUND_MARKS = "#_=+"  # Treebanks write lemmas such as koti#sivu and web_site.
-_POINT_CLASSES = range(10, 37)  # Unicode gives these combining classes to vowel points.
+# Unicode gives the combining classes 10 to 36 to the vowel points of Hebrew, Arabic and Syriac.
+_NO_POINTS = {c: None for c in range(0x590, 0x900) if 10 <= unicodedata.combining(chr(c)) <= 36}
 _UNIMORPH_FEATURES = re.compile(r"(.*[;.])?(N|V|ADJ)([;.].*)?")
 _UNIMORPH_CLASSES = {"N", "PROPN", "V", "ADJ", "ADV", "PRO", "DET", "ART", "NUM", "AUX", "ADP"}
 
@@ -74,10 +75,12 @@ def read_all_forms(path: str | Path, lines: list[str] | None = None) -> list[Inf
     """Like `read_gold`, but with the forms that are left out, so that they can be counted."""
     path = Path(path)
     lines = list(read_lines(path)) if lines is None else lines  # once, as it may be a pipe
+    if not any(line.strip() for line in lines):
+        raise MorphError(f"{path}: is empty")
     if not is_gold(path, lines):
         raise MorphError(
             f"{path}: is neither CoNLL-U (ten tab-separated columns) "
-            "nor UniMorph (lemma, form, features such as N;PL)"
+            "nor UniMorph (lemma, form and features such as N;PL, in that order)"
         )
     read = _from_conllu if _is_conllu(lines) else _from_unimorph
     inflections = list(dict.fromkeys(read(path, lines)))
@@ -89,7 +92,7 @@ def read_all_forms(path: str | Path, lines: list[str] | None = None) -> list[Inf
 
 def without_points(word: str) -> str:
     """A word without the vowel points that dictionaries write and most texts do not."""
-    return "".join(c for c in word if unicodedata.combining(c) not in _POINT_CLASSES)
+    return word.translate(_NO_POINTS)
 
 
 def _is_conllu(lines: list[str]) -> bool:

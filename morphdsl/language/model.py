@@ -1,6 +1,7 @@
 """Checked rules: every name resolved, every limit met."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 from typing import Literal
@@ -155,16 +156,23 @@ class RuleSet:
     left_out: frozenset[str] = frozenset()
 
     def with_alike(self, alike: Replacements) -> "RuleSet":
-        """The rules as they would be if their file ended in this `alike` table."""
-        spelling = evolve(self.spelling, alike=self.spelling.alike + alike)
+        """The rules as they would be if their file ended in this `alike` table.
+
+        A letter that the file cannot do without, such as the key of a `letter`, stays as it is.
+        """
         text = self.spelling.fold(self.text)
-        if not any(letter in text for letter, _ in alike):
-            return evolve(self, spelling=spelling)
+        used = [(letter, other) for letter, other in alike if letter in text]
+        unused = [(letter, other) for letter, other in alike if letter not in text]
+        rules = evolve(self, spelling=self.spelling.with_alike(unused))
+        if not used:
+            return rules
         try:
-            return evolve(self.reread(spelling), left_out=self.left_out)
+            rules = self.reread(rules.spelling.with_alike(used))
         except RuleError:
-            # The file is valid, but depends on a difference that the table would remove.
-            return self
+            for replacement in used:
+                with suppress(RuleError):
+                    rules = self.reread(rules.spelling.with_alike([replacement]))
+        return evolve(rules, left_out=self.left_out)
 
     def without(self, names: Iterable[str]) -> "RuleSet":
         """These rules make no pairs. They still match, so `taken by` keeps its meaning."""

@@ -1,6 +1,7 @@
 """The spelling by which rules know a word."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from attrs import frozen
 
@@ -27,6 +28,9 @@ class Spelling:
 
     def fold(self, text: str) -> str:
         return _replace(self.lower(text), self.alike)
+
+    def with_alike(self, alike: Iterable[tuple[str, str]]) -> "Spelling":
+        return Spelling(self.lowercase, (*self.alike, *alike))
 
 
 def _replace(text: str, table: Replacements) -> str:

@@ -8,6 +8,7 @@ from attrs import evolve
 from numpy.typing import NDArray
 
 from morphdsl.arrays import Hashes, Indices, Letters, Mask, join
+from morphdsl.files.gold import without_points
 from morphdsl.keys import Keys
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.folding import CASE_SHAPES, fold_words
@@ -84,6 +85,16 @@ class Vocabulary:
         _, spelling_of_wanted = index.find(wanted)
         which, hit = join(spelling_of_wanted, spelling_of_found)
         return which, self.rows[found[hit]]
+
+    def gold_spellings(self, words: Sequence[str]) -> list[str]:
+        """A gold file's words as rules spell them. They keep vowel points only if the keys do."""
+        spellings = [self.spelling.fold(word) for word in words]
+        chosen = list(map(without_points, spellings))
+        if chosen != spellings:
+            known, _ = self.spelled(spellings)
+            for at in known.tolist():
+                chosen[at] = spellings[at]
+        return chosen
 
     def locate(self, pairs: Sequence[tuple[str, str]]) -> tuple[Indices, Indices, Indices]:
         """Pairs of spellings within each key class: which pair, and its two rows."""

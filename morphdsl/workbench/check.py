@@ -118,7 +118,7 @@ def _idle_rules(analysis: Analysis) -> Iterator[tuple[str, Diagnostic]]:
 
 def _matches_nothing(name: str, analysis: Analysis) -> Diagnostic:
     rule = next(rule for rule in analysis.written_rules.rules if rule.name == name)
-    limit = limit_on_rule(rule, analysis.keys)
+    limit = limit_on_rule(rule, analysis.keys, analysis.rules.spelling)
     if limit:
         message = f"rule `{name}` matches nothing: {limit}"
         fix = "try the rule on your own words, with --vocab FILE"

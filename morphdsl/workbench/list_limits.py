@@ -9,6 +9,7 @@ from morphdsl.language.patterns import listed, possible_texts
 from morphdsl.language.spelling import Spelling
 
 _FORMS_TRIED = 1000
+_LARGEST_PATTERN = 100_000  # Even the first forms of a larger one may take long to list.
 
 
 def limit_on_word(word: str, keys: Keys) -> str | None:
@@ -17,8 +18,8 @@ def limit_on_word(word: str, keys: Keys) -> str | None:
     return f"wordfreq's list cannot hold `{word}`, because it {reason}" if reason else None
 
 
-def limit_on_rule(rule: Rule, keys: Keys) -> str | None:
-    """The same for the forms of a rule, as it was written."""
+def limit_on_rule(rule: Rule, keys: Keys, matched_in: Spelling) -> str | None:
+    """The same for the forms of a rule, as it was written, and matched in some spelling."""
     if keys.list_spelling is None:
         return None
     as_listed = Spelling(alike=keys.list_spelling.alike).fold
@@ -28,6 +29,8 @@ def limit_on_rule(rule: Rule, keys: Keys) -> str | None:
             limit = limit_on_word(form, keys)
             if limit:
                 return limit
+            if matched_in.fold(form) != as_listed(matched_in.fold(form)):
+                return f"wordfreq's list cannot hold `{form}`, because it has `{as_listed(form)}`"
         if len(forms) > 1 and len(set(map(as_listed, forms))) == 1:
             return (
                 f"wordfreq's list cannot hold `{forms[0]}` and `{forms[1]}` as two words, "
@@ -38,6 +41,6 @@ def limit_on_rule(rule: Rule, keys: Keys) -> str | None:
 
 def _forms(entry: Entry) -> Iterator[str]:
     for pattern in (entry.head, entry.forms):
-        if pattern is not None:
+        if pattern is not None and pattern.measure.forms <= _LARGEST_PATTERN:
             for atoms in listed(pattern):
                 yield from possible_texts(atoms)

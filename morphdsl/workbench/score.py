@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import combinations
 from math import ceil
 from os.path import commonprefix
@@ -14,10 +13,11 @@ from morphdsl.analysis import Analysis
 from morphdsl.constraints.compiler import constraints_of
 from morphdsl.constraints.links import Pairs
 from morphdsl.errors import MorphError
-from morphdsl.files.gold import Inflection, without_points
+from morphdsl.files.gold import Inflection
 from morphdsl.files.text import map_lines
 from morphdsl.language.model import RuleSet, WordPair
 from morphdsl.language.spelling import Spelling
+from morphdsl.matching.vocabulary import Vocabulary
 from morphdsl.stemming import snowball_stems
 
 _EXAMPLES = 3
@@ -69,10 +69,9 @@ def score_rules(
     if keys is None:
         keys = _own_words(gold, rules.spelling)
     analysis = Analysis(rules, keys, key_pattern=key_pattern)
-    spelling = analysis.vocabulary.spelling
-    spellings = map_lines(spelling.fold, analysis.keys.words)
+    spellings = map_lines(analysis.rules.spelling.fold, analysis.keys.words)
     vocabulary = set(spellings)
-    gold = _respelled(gold, spelling, vocabulary)
+    gold = _respelled(gold, analysis.vocabulary)
     lemmas: dict[str, set[str]] = defaultdict(set)
     for entry in gold:
         if not entry.left_out:
@@ -133,17 +132,10 @@ def _own_words(gold: list[Inflection], spelling: Spelling) -> list[str]:
     return list(dict.fromkeys(map_lines(spelling.lower, words)))
 
 
-def _respelled(
-    gold: list[Inflection], spelling: Spelling, vocabulary: set[str]
-) -> list[Inflection]:
-    """Gold words as the rules spell them. They keep vowel points only if the vocabulary does."""
-
-    @cache
-    def spell(word: str) -> str:
-        folded = spelling.fold(word)
-        return folded if folded in vocabulary else without_points(folded)
-
-    return [Inflection(spell(e.form), spell(e.lemma), e.category, e.left_out) for e in gold]
+def _respelled(gold: list[Inflection], vocabulary: Vocabulary) -> list[Inflection]:
+    words = list({entry.form for entry in gold} | {entry.lemma for entry in gold})
+    spelled = dict(zip(words, vocabulary.gold_spellings(words), strict=True))
+    return [Inflection(spelled[e.form], spelled[e.lemma], e.category, e.left_out) for e in gold]
 
 
 def _left_out(gold: list[Inflection], vocabulary: set[str]) -> dict[str, int]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fitter import load_vectors
+from fitter import constrain, load_vectors
 from morphdsl import Keys
 from morphdsl.files import read_words
 
@@ -124,3 +124,9 @@ def test_a_pipe_serves_every_rule_file(cli, write):
 def test_a_pandas_heading_is_not_a_vector(write, line_end, first, keys):
     path = write("v.tsv", line_end.join([first, "walk\t0.5\t0.25", "cat\t1.5\t-2.0", ""]))
     assert list(load_vectors(path).words) == read_words(path).words == [*keys, "walk", "cat"]
+
+
+def test_a_gold_file_with_vowel_points_links_keys_without_them(write, random_space):
+    gold = write("gold", "مُعَلِّم\tمُعَلِّمُونَ\tN;PL\n")
+    constraints, _ = constrain(random_space("معلم معلمون"), attract=gold)
+    assert [pair[:2] for pair in constraints.named(constraints.attract)] == [("معلم", "معلمون")]

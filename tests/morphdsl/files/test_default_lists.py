@@ -44,6 +44,14 @@ def test_rules_in_real_spelling_match_without_a_warning(language, entry, pair):
     assert check_rules(rules, words).diagnostics == []
 
 
+def test_a_letter_that_a_file_cannot_do_without_is_not_respelled():
+    text = "letter E = after {љ: е} else о\nattract a: ~а -> ~ама\nattract b: ~љ -> ~љEм"
+    rules, words = rules_in("sr", text), load_word_list("sr").words
+    assert frozenset(["žena", "ženama"]) in pairs_of(rules, words)
+    [found] = check_rules(rules, words).diagnostics
+    assert "cannot hold `~љ`, because it has `~lj`" in found.message
+
+
 def test_greek_comes_out_in_real_spelling():
     words = load_word_list("el").words
     assert {"της", "κόσμος", "πρωτεΐνη"} <= set(words)

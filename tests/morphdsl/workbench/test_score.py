@@ -101,3 +101,11 @@ def test_the_gold_words_can_be_the_vocabulary_of_a_language_without_a_list(cli, 
 @pytest.mark.parametrize("options", ["--gold-vocab --vocab words", "--vocab gold"])
 def test_a_vocabulary_that_is_at_odds_with_the_gold_options_is_refused(cli, options):
     assert "--gold-vocab" in cli(f"morphdsl score en.morph --gold gold {options}", 2).stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [("\n", "is empty"), ("N;PL\tdogs\tdog\n", "in that order")]
+)
+def test_a_gold_file_is_refused_with_its_cause(cli, write, content, cause):
+    write("gold", content)
+    assert cause in cli("morphdsl score en.morph --gold gold --gold-vocab", 1).stderr
