@@ -46,7 +46,7 @@ def extend(
         rules = load_rules(rules)
     vectors = vectors.with_pattern(key_pattern)
     if model is not None:
-        model.check_dimensions(vectors)
+        model.check_against(vectors)
         vectors = with_model_pattern(vectors, model)
     new = missing_keys(vectors.keys, [words] if isinstance(words, str) else words)
     if not new:

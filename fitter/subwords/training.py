@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from fitter.progress import Progress, silent
 from fitter.subwords.descent import Problem
+from fitter.subwords.fingerprint import MOST_KEYS, Fingerprint
 from fitter.subwords.model import SubwordModel
 from fitter.subwords.ngrams import Splitter
 from fitter.subwords.placement import Placement
@@ -23,6 +24,7 @@ _STEP = 0.9
 _DECAY = 0.65
 _RIDGE = 0.2
 _PLACEMENT_SAMPLE = 20_000
+_BYTES_FOR_A_FINGERPRINT_KEY = 2500
 
 
 def train_subwords(
@@ -47,7 +49,11 @@ def train_subwords(
     room = _room_for_rows(max_bytes, splitter, dimensions)
     progress("Finding n-grams", None)
     lengths = row_lengths(vectors.matrix, np.arange(len(vectors)), threads)
-    order = np.random.default_rng(seed).permutation(_training_rows(keys, lengths))
+    trained = _training_rows(keys, lengths)
+    fingerprint = Fingerprint.of(vectors, trained, _fingerprint_keys(room))
+    if room is not None:
+        room -= fingerprint.size
+    order = np.random.default_rng(seed).permutation(trained)
     length = float(np.median(lengths[order]))
     bags = splitter.bags([vectors.words[row] for row in order.tolist()])
     sharing = share_rows(bags, row_bytes=2 * dimensions, most_bytes=room)
@@ -78,7 +84,7 @@ def train_subwords(
     used, rows = np.unique(sharing.rows[kept], return_inverse=True)
     table = solve(problem, targets, dimensions, recipe.epochs, used, threads, progress)
     return SubwordModel(
-        splitter, placement, hashes, rows.astype(np.int32), weights[used][rows], table
+        splitter, placement, hashes, rows.astype(np.int32), weights[used][rows], table, fingerprint
     )
 
 
@@ -92,6 +98,13 @@ def _room_for_rows(max_bytes: int | None, splitter: Splitter, dimensions: int) -
             f"at least {2 * fixed:,}; raise it"
         )
     return max_bytes - fixed
+
+
+def _fingerprint_keys(room: int | None) -> int:
+    """How many keys the fingerprint may have. Under a size cap it takes about a hundredth."""
+    if room is None:
+        return MOST_KEYS
+    return min(MOST_KEYS, room // _BYTES_FOR_A_FINGERPRINT_KEY + 1)
 
 
 def _training_rows(keys: Keys, lengths: Floats) -> Indices:

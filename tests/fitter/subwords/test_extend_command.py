@@ -40,12 +40,15 @@ def test_eval_and_neighbours_guess_unknown_words(cli, write, option):
     assert found["neighbours"]["happyish"][0]["word"] == "happy"
 
 
-def test_a_model_of_other_vectors_gets_a_warning(cli, random_space):
+@pytest.mark.parametrize(
+    "line", ["extend {} --words words.txt", "neighbours {} walks", "eval {} ratings.txt"]
+)
+def test_a_model_of_other_vectors_is_refused(cli, write, random_space, line):
+    write("ratings.txt", "walk talk 3\nwalks walk 9\nhappy talks 1\n")
     cli("fitter extend in.vec --save-model m")
     fitter.save_vectors(random_space("walk talk talks happy", seed=1), "other.vec")
-    line = "fitter extend {} --words words.txt --model m"
-    assert "other vectors?" in cli(line.format("other.vec")).stderr
-    assert "warning" not in cli(line.format("in.vec")).stderr
+    assert "other vectors" in cli(f"fitter {line} --model m".format("other.vec"), 1).stderr
+    cli(f"fitter {line} --model m".format("in.vec"))
 
 
 def test_keys_that_the_format_cannot_hold(cli, write):

@@ -50,7 +50,7 @@ def test_a_damaged_table_gives_no_vectors(random_space):
     [
         (lambda data: b"", "not a subword model"),
         (lambda data: b"3 2\nwalk 1 2\n", "not a subword model"),
-        (lambda data: data.replace(b"subwords 1", b"subwords 2"), "version 2.*upgrade"),
+        (lambda data: data.replace(b"subwords 2", b"subwords 3"), "version 3.*upgrade"),
         (lambda data: data[:30], "damaged"),
         (lambda data: data[:-2], "cut short"),
         (lambda data: data + b"\n", "damaged"),
