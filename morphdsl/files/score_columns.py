@@ -72,7 +72,7 @@ def _are_numbered_alike(table: Table, columns: list[int]) -> bool:
     if all(name.isdecimal() for name in names):
         return names[0] == "1"  # pandas numbers all columns so, and then the scores start at 2.
     stems = {re.sub(r"\d+| [a-z]$", "", name) for name in names}
-    return len(stems) == 1 and all(names)
+    return len(stems) == 1 and len(set(names)) == len(names)
 
 
 def _mean_among(values: NDArray[np.float64]) -> int | None:

@@ -64,9 +64,7 @@ class Table:
         return _number_columns(self.sample)
 
     def filled_columns(self) -> list[int]:
-        """The columns in which at least half of the rows have something."""
-        columns = range(self.width)
-        return [at for at in columns if 2 * self.column(at).count("") <= len(self.sample)]
+        return [column for column in range(self.width) if _is_filled(self.sample, column)]
 
     def text_columns(self) -> list[int]:
         others = self.number_columns() + named(self.names, ID) + named(self.names, REMARK)
@@ -83,8 +81,7 @@ class Table:
         if len(values) >= _ENOUGH_ROWS:
             # The highest counts seldom repeat either, but they fall.
             return len(set(values)) == len(values) and values != sorted(values, reverse=True)
-        rises = all(one < following for one, following in pairwise(values))
-        return rises and (len(values) > 2 or values in ([0, 1], [1, 2]))
+        return len(values) > 1 and all(one + 1 == following for one, following in pairwise(values))
 
     def pair_columns(self, remedy: str) -> tuple[int, int]:
         """The columns of each row's two words. `remedy` says how to choose between two readings."""
@@ -160,7 +157,9 @@ def read_table(path: Path, lines: Iterable[str], *, columns: int, words: int) ->
     rows = dialect.rows(path, chain(start, numbered))
 
     spaced = dialect.separator == " "
-    heading = find_heading(sample, _number_columns(sample), words, spaced)
+    # A number in one of a lexicon's few long rows does not make the text above it a heading.
+    numbers = [column for column in _number_columns(sample) if _is_filled(sample, column)]
+    heading = find_heading(sample, numbers, words, spaced)
     if heading is None:
         return Table(path, dialect.separator, None, [], sample, rows)
     heading_line, cells = sample_rows[heading]
@@ -201,6 +200,11 @@ def _usual_width(rows: list[list[str]]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
+def _is_filled(rows: list[list[str]], column: int) -> bool:
+    """Whether at least half of the rows have something in a column."""
+    return 2 * sum(cell_at(cells, column) != "" for cells in rows) >= len(rows)
+
+
 def _number_columns(rows: list[list[str]]) -> list[int]:
     numbers = []
     for column in range(_usual_width(rows)):
@@ -208,7 +212,8 @@ def _number_columns(rows: list[list[str]]) -> list[int]:
         filled = [cell for cell in cells if not is_missing(cell)]
         found = sum(map(is_number, filled))
         # A heading may be one of only two rows.
-        if 2 * found > len(filled) or (found == 1 and len(filled) == 2 and is_number(filled[1])):
+        is_headed = len(filled) == 2 and is_number(filled[1]) and len(set(map(len, rows))) == 1
+        if 2 * found > len(filled) or is_headed:
             numbers.append(column)
     return numbers
 

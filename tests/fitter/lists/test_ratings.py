@@ -18,6 +18,7 @@ RATED = [("warm", "hot", 9), ("old", "new", 2.5), ("cat", "dog", 6)]
         ("", "pair{n},{a},{b},{score}"),
         ("", "{a},{b},{low},{high},{score}"),
         ("", "{a}\tn\t{b}\tn\t{score}"),
+        ("a,b,value,value", "{a},{b},{score},0.{n}"),
         ("My ratings", "{a}\t{b}\t{score}"),
         (",0,1,2", "{n},{a},{b},{score}"),
         ("Nr;Wort A;Wort B;Urteil", "{n};{a};{b};{score}"),
@@ -71,6 +72,11 @@ def test_the_layout_of_scws(write, size):
 def test_faulty_ratings(write, text, cause):
     with pytest.raises(MorphError, match=cause):
         load_ratings(write("r", text))
+
+
+def test_scores_in_rising_order_are_not_ids(write):
+    path = write("r", "a b 1 0.5\nc d 4 0.2\ne f 9 0.3\n")
+    assert [score for _, _, score in load_ratings(path).pairs] == [1, 4, 9]
 
 
 def test_columns_choose_between_readings(write):

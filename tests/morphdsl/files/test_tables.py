@@ -174,6 +174,11 @@ def test_lexicons(write, content):
     assert read_lexicon(write("lexicon", content)) == [PAIRS[0], ("walk", "walked"), PAIRS[1]]
 
 
+def test_a_number_among_neighbours_does_not_make_a_heading(write):
+    lines = ["a,b,c,d", "e,f", "g,h,i,10", "j,k", "l,m,n"]
+    assert read_lexicon(write("lexicon", "\n".join(lines)))[0] == ("a", "b")
+
+
 def test_a_library_call_logs_what_it_read(write, caplog):
     caplog.set_level(logging.INFO, "morphdsl")
     read_pairs(write("pairs", ",word1,word2\n0,walk,walks\n"))
