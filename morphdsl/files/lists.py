@@ -167,14 +167,11 @@ def read_pairs(path: Path, lines: Iterable[str] | None = None) -> list[tuple[str
 
 
 def _pairs_in(table: Table, columns: tuple[int, int]) -> list[tuple[str, str]]:
-    spaced = table.separator == " "
-    if table.names and not spaced:
+    if table.names:
         return [table.pair_in(row, columns) for row in table.rows]
-    # Without a heading, further words are notes only if they fill a column of their own.
+    # Without a heading, further words are notes only if they fill one column of their own.
     notes = [at for at in table.text_columns() if at > columns[1] and all(table.column(at))]
-    if spaced and not table.names:
-        notes = []
-    if len(notes) > 1 and not table.names and columns[1] == columns[0] + 1:
+    if table.separator == " " or len(notes) > 1:
         notes = []
     pairs = []
     for line, cells in table.rows:

@@ -56,7 +56,9 @@ class Counts:
     """A column of counts, read in every format that has fitted all its cells so far."""
 
     def __init__(self) -> None:
-        self._readings = [(each, array("d")) for each in _COUNT_FORMATS]
+        # Plain digits mean the same in every format, so the formats share one array at first.
+        self._readings = [(_COUNT_FORMATS[0], array("d"))]
+        self._is_plain = True
 
     def add(self, cell: str, keep: bool) -> bool:
         """Check a cell, and perhaps keep it. Return whether some format still fits every cell."""
@@ -65,6 +67,10 @@ class Counts:
                 for _, values in self._readings:
                     values.append(float(cell))
             return True
+        if self._is_plain:
+            [(_, values)] = self._readings
+            self._readings = [(each, array("d", values)) for each in _COUNT_FORMATS]
+            self._is_plain = False
         fitting = []
         for number_format, values in self._readings:
             value = number_format.read(cell)

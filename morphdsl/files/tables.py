@@ -81,7 +81,8 @@ class Table:
         if len(values) >= _ENOUGH_ROWS:
             # The highest counts seldom repeat either, but they fall.
             return len(set(values)) == len(values) and values != sorted(values, reverse=True)
-        return len(values) > 1 and all(one + 1 == following for one, following in pairwise(values))
+        counts_up = all(one + 1 == following for one, following in pairwise(values))
+        return counts_up and (len(values) > 2 or values in ([0, 1], [1, 2]))
 
     def pair_columns(self, remedy: str) -> tuple[int, int]:
         """The columns of each row's two words. `remedy` says how to choose between two readings."""
