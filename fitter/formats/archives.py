@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -28,16 +28,20 @@ def open_vectors(path: Path) -> Iterator[BinaryIO]:
             with unpacking(str(path), packed) as stream:
                 yield stream
             return
-        try:
-            with zipfile.ZipFile(packed) as archive:
-                wanted = path.relative_to(outer).as_posix() if outer != path else None
-                with _open_member(outer, archive, _choose_member(outer, archive, wanted)) as stream:
-                    yield stream
-        except (zipfile.BadZipFile, RuntimeError) as error:  # An encrypted zip gives the second.
-            raise MorphError(
-                f"{outer}: the zip archive is truncated, damaged or locked ({error}); "
-                "download it again, or unpack it yourself"
-            ) from error
+        wanted = path.relative_to(outer).as_posix() if outer != path else None
+        with ExitStack() as opened:
+            try:
+                archive = opened.enter_context(zipfile.ZipFile(packed))
+                member = _choose_member(outer, archive, wanted)
+                stream = opened.enter_context(_open_member(outer, archive, member))
+            except (MorphError, MemoryError):
+                raise
+            except Exception as error:  # zipfile raises errors of many types on a damaged file.
+                raise MorphError(
+                    f"{outer}: the zip archive is truncated, damaged or locked ({error}); "
+                    "download it again, or unpack it yourself"
+                ) from error
+            yield stream
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """What one line of text vectors means, including the unusual ones that the kernel passes over."""
 
+from statistics import median_high
+
 import numpy as np
 
 from fitter.formats.layout import is_number
@@ -60,6 +62,19 @@ def split_row(line: bytes, dimensions: int, separator: bytes) -> tuple[str, Floa
             "remove the line, or train the vectors again"
         )
     return from_bytes(key), values
+
+
+def ends_in_cut_number(last_line: bytes, line_before: bytes, dimensions: int) -> bool:
+    """Whether a last line that has no line end may stop inside its last number.
+
+    A cut shows in an unfinished exponent, or in fewer decimals than most numbers near it have.
+    """
+    fields = last_line.rsplit(maxsplit=dimensions)
+    if len(fields) <= dimensions or last_line[-1:].isspace() or not is_number(fields[-1]):
+        return False  # The number is whole, or else `split_row` refuses the line.
+    numbers = line_before.split()[-dimensions:] + fields[1:]
+    lengths = [len(number.partition(b".")[2]) for number in numbers]
+    return lengths[-1] < median_high(lengths) or fields[-1].lower().endswith((b"e-0", b"e+0"))
 
 
 def _holds_values(key: bytes, values: list[bytes]) -> bool:

@@ -2,26 +2,34 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
 from fitter.formats.decimals import LONGEST_NUMBER, PADDING, Bytes, format_rows, parse_rows
 from fitter.formats.layout import Layout
-from fitter.formats.rows import Block, split_row, written_blocks
+from fitter.formats.rows import Block, ends_in_cut_number, split_row, written_blocks
 from fitter.parallel import ordered_map
 from fitter.vectors import Vectors
 from morphdsl.errors import MorphError
 from morphdsl.files import LONGEST_LINE, from_bytes, to_bytes
 
 _BLANK_LINES = re.compile(rb"[ \t\r\n]*\n")
+_CUT_NUMBER = (
+    "has no line end, and its last number looks unfinished; if the file was cut short, "
+    "download or export it again, and if it is whole, add a line end"
+)
 
 
 def read_text_rows(
     name: str, chunks: Iterator[bytes], layout: Layout, threads: int | None
 ) -> Iterator[Block]:
     line = layout.first_line
-    parse = partial(_parse_lines, layout)
+
+    def parse(text: bytes | None) -> tuple[Block, int, str | None]:
+        if text is None:
+            return ([], np.empty((0, layout.dimensions), np.float32)), 0, _CUT_NUMBER
+        return _parse_lines(layout, text)
+
     for block, lines, fault in ordered_map(parse, _whole_lines(chunks, layout), threads):
         yield block  # These rows come before any fault, since the caller may want no more.
         line += lines
@@ -29,20 +37,27 @@ def read_text_rows(
             raise MorphError(f"{name}: line {line} {fault}")
 
 
-def _whole_lines(chunks: Iterator[bytes], layout: Layout) -> Iterator[bytes]:
-    """Cut the chunks at line ends, and add the padding that `parse_rows` needs."""
-    unfinished = b""
+def _whole_lines(chunks: Iterator[bytes], layout: Layout) -> Iterator[bytes | None]:
+    """Cut the chunks at line ends, and add the padding that `parse_rows` needs.
+
+    None stands for a last line that may have lost the end of its last number.
+    """
+    unfinished = lines = b""
     for chunk in chunks:
         if layout.line_end != b"\n":
             chunk = chunk.replace(layout.line_end, b"\n")
         cut = chunk.rfind(b"\n") + 1
         if cut:
-            yield b"".join((unfinished, memoryview(chunk)[:cut], bytes(PADDING)))
+            lines = b"".join((unfinished, memoryview(chunk)[:cut], bytes(PADDING)))
+            yield lines
             unfinished = b""
         unfinished += chunk[cut:]
         if len(unfinished) > LONGEST_LINE:
             break  # The parser will refuse this line, and give its number.
-    if unfinished:
+    line_before = lines[:-PADDING].rstrip().rpartition(b"\n")[2]
+    if ends_in_cut_number(unfinished, line_before, layout.dimensions):
+        yield None
+    elif unfinished:
         yield unfinished + b"\n" + bytes(PADDING)
 
 
