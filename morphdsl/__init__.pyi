@@ -1,7 +1,7 @@
 from .analysis import Analysis
 from .constraints.compiler import compile_rules
-from .constraints.folder import save_constraints
 from .constraints.model import Constraints
+from .constraints.saving import save_constraints
 from .errors import Cancelled, MorphError
 from .files.frequency import load_word_list
 from .files.gold import read_gold

@@ -210,8 +210,8 @@ def test_saves_at_the_same_time_leave_one_whole_folder():
     def save(name):
         rules = morphdsl.parse_rules(f"language en\nattract {name}: ~ -> ~s\n")
         constraints = morphdsl.compile_rules(rules, ["walk", "walks"])
-        for _ in range(5):
-            start.wait(60)
+        start.wait()
+        for _ in range(20):
             morphdsl.save_constraints(constraints, "c", rules, with_dropped=name == "a")
 
     with ThreadPoolExecutor(4) as pool:

@@ -1,8 +1,9 @@
 from .compiler import apply_rules, compile_rules, refuse_if_empty
-from .folder import check_folder, folder_files, load_constraints, save_constraints
+from .folder import folder_files, load_constraints
 from .links import MOST_ORIGINS, MOST_WORDS, Attraction, Groups, Pairs, refuse_too_many
 from .model import Constraints, Origin, Sources, Verdict
 from .resolving import UNRELATED, resolve
+from .saving import check_folder, save_constraints
 from .summary import count_by_rule, typical_pairs
 
 __all__ = [

@@ -5,7 +5,7 @@ from typing import Any
 
 from morphdsl.analysis import Analysis
 from morphdsl.constraints.compiler import constraints_of, refuse_if_empty
-from morphdsl.constraints.folder import check_folder, save_constraints
+from morphdsl.constraints.saving import check_folder, save_constraints
 from morphdsl.language.checker import load_rules
 from morphdsl.language.diagnostics import Diagnostic
 from morphdsl.workbench.check import spelling_warnings
