@@ -1,4 +1,4 @@
-"""The exceptions that callers are meant to catch."""
+"""The exceptions that callers are meant to catch, and help with wording messages."""
 
 import difflib
 import importlib
@@ -32,3 +32,7 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
             f"{purpose} needs {package}, which is not installed. In a clone of morphdsl, run "
             f"`pip install '.[{extra}]'`; with pipx, run `pipx inject morphdsl {package}`."
         ) from error
+
+
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -15,13 +15,13 @@ from fitter.cli.common import (
 from fitter.subwords.recipes import PRESETS
 from morphdsl.cli.console import (
     PATH,
-    counted,
     force_option,
     json_option,
     note,
     print_json,
     say,
 )
+from morphdsl.errors import counted
 
 if TYPE_CHECKING:
     from fitter.subwords.job import ExtendJob, ExtendResult

@@ -14,7 +14,8 @@ from fitter.cli.common import (
     skip_unwritable_option,
     vectors_argument,
 )
-from morphdsl.cli.console import PATH, counted, force_option, json_option, note, print_json, say
+from morphdsl.cli.console import PATH, force_option, json_option, note, print_json, say
+from morphdsl.errors import counted
 
 
 @click.command()

@@ -8,13 +8,13 @@ import click
 from fitter.cli.common import progress_bar, read, tagged_reading_options, vectors_argument
 from morphdsl.cli.console import (
     PATH,
-    counted,
     force_option,
     json_option,
     print_json,
     print_table,
     say,
 )
+from morphdsl.errors import counted
 
 
 @click.command()

@@ -7,7 +7,8 @@ import click
 from fitter.cli.common import progress_bar
 from fitter.cli.run_options import chosen_options, run_options
 from fitter.fitting.methods import METHODS
-from morphdsl.cli.console import counted, figure, note, pair_list, print_json, print_table, say
+from morphdsl.cli.console import figure, note, pair_list, print_json, print_table, say
+from morphdsl.errors import counted
 
 if TYPE_CHECKING:
     from fitter.results.run_result import RunResult

@@ -123,20 +123,32 @@ def _is_written_vectors(path: Path) -> bool:
 def make_writable(vectors: Vectors, path: Path, *, skip: bool = False) -> Vectors:
     """Refuse keys that the file could not hold or, with `skip`, drop their rows in place."""
     words = vectors.words
+    if not skip:
+        _check_writable(words, path)
+        return vectors
     lost = OutputFormat.of(path).unwritable(words)
     if not lost:
         return vectors
-    examples = ", ".join(repr(words[row][:40]) for row in lost[:3])
-    which = f"{len(lost):,} of the keys, such as {examples}"
-    if not skip:
-        raise MorphError(
-            f"{path}: this format cannot hold {which}. Text and .tsv hold spaces inside a key, "
-            "and no format holds line ends or tabs; to leave such keys out, add --skip-unwritable"
-        )
+    which = _some_keys(words, lost)
     words = keep_rows(words, vectors.matrix, np.delete(np.arange(len(words)), lost))
     note = f"left out {which}, which {path} cannot hold"
     kept = Vectors(words, vectors.matrix[: len(words)], (*vectors.notes, note))
     return kept.with_pattern(vectors.keys.pattern)
+
+
+def _check_writable(keys: list[str], path: Path) -> None:
+    lost = OutputFormat.of(path).unwritable(keys)
+    if lost:
+        raise MorphError(
+            f"{path}: this format cannot hold {_some_keys(keys, lost)}. Text and .tsv hold spaces "
+            "inside a key, and no format holds line ends or tabs; to leave such keys out, add "
+            "--skip-unwritable"
+        )
+
+
+def _some_keys(keys: list[str], rows: list[int]) -> str:
+    examples = ", ".join(repr(keys[row][:40]) for row in rows[:3])
+    return f"{len(rows):,} of the keys, such as {examples}"
 
 
 def save_vectors(
@@ -145,7 +157,7 @@ def save_vectors(
     """Write vectors; the file appears only when it is complete."""
     path = Path(path)
     layout = OutputFormat.of(path)
-    make_writable(vectors, path)
+    _check_writable(vectors.words, path)
     chunks: Iterable[Any]
     if layout.suffix == ".bin":
         chunks = binary_chunks(vectors)

@@ -65,7 +65,7 @@ def cut_words(vocabulary: Vocabulary, rows: Indices, shortest_stem: int, at_end:
 
     # A stem with one word, which is most of them, shows nothing.
     kept = np.flatnonzero(np.bincount(stem)[stem] > 1)
-    kept = kept[~stems.strings[kept].ends_in_joiner()]
+    kept = kept[~stems.strings[kept].has_joiner_at_edge()]
     affix, examples = affixes[kept].numbered()
     texts = [affixes.text(at) for at in kept[examples[:MOST_AFFIXES]].tolist()]
     kept, affix = kept[affix < MOST_AFFIXES], affix[affix < MOST_AFFIXES]

@@ -1,7 +1,7 @@
 """A subword model's file: two lines of text, then arrays that are mapped and never copied.
 
 docs/unseen-words.md gives the layout. Every later release must read every earlier version.
-The file's `reach` and `balance` are the `radius` and `whitening` of a `Placement`.
+The `radius` of a `Placement` is stored under the key `reach`.
 """
 
 import json

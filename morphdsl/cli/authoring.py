@@ -7,7 +7,6 @@ import click
 
 from morphdsl.cli.console import (
     PATH,
-    counted,
     force_option,
     json_option,
     note,
@@ -17,6 +16,7 @@ from morphdsl.cli.console import (
     say,
 )
 from morphdsl.cli.options import vocabulary_options
+from morphdsl.errors import counted
 
 if TYPE_CHECKING:
     from morphdsl.workbench.key_source import KeySource

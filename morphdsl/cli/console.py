@@ -135,7 +135,3 @@ def pair_list(pairs: Iterable[Sequence[str]]) -> str:
 
 def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from morphdsl.errors import MorphError
+from morphdsl.errors import MorphError, counted
 from morphdsl.files.headings import cell_at, named_pair
-from morphdsl.files.tables import Table, counted, log_reading, read_table
+from morphdsl.files.tables import Table, log_reading, read_table
 from morphdsl.files.text import read_lines
 
 _CONLLU_COLUMNS = 10

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from morphdsl.errors import MorphError
+from morphdsl.errors import MorphError, counted
 from morphdsl.files.headings import COUNT, HEAD_WORD, WORD, cell_at, named, plain_name
 from morphdsl.files.numbers import Counts, is_number
 from morphdsl.files.saved_tables import is_saved_table, read_saved_pairs, without_formula_mark
-from morphdsl.files.tables import Table, columns_text, counted, log_reading, read_table
+from morphdsl.files.tables import Table, columns_text, log_reading, read_table
 from morphdsl.files.text import checked_lines, read_blocks, read_lines
 from morphdsl.files.word_sources import find_vector_text, hunspell_stems, is_hunspell
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import dropwhile
 from pathlib import Path
 
-from morphdsl.errors import MorphError
+from morphdsl.errors import MorphError, counted
 from morphdsl.files.cells import Row
 from morphdsl.files.headings import cell_at, plain_name
 from morphdsl.files.numbers import RATING, is_missing
 from morphdsl.files.score_columns import CHOOSE_COLUMNS, score_columns
-from morphdsl.files.tables import Table, columns_text, counted, read_table
+from morphdsl.files.tables import Table, columns_text, read_table
 from morphdsl.files.text import read_lines
 
 

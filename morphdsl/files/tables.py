@@ -229,9 +229,5 @@ def columns_text(columns: Sequence[int]) -> str:
     return f"columns {', '.join(others)} and {last}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
 def log_reading(path: Path, contents: str) -> None:
     logging.getLogger("morphdsl").info(f"{path}: read {contents}")

@@ -15,7 +15,7 @@ _HOW_TO_USE = {"set": "${{{name}}}", "map": "{name}(~)", "letter": "{name}"}
 
 @define
 class Warnings:
-    """Places are noted as the file is read, and judged at its end: `allow` follows its place."""
+    """Warnings wait for the end of the file, as an `allow` comes after the line it silences."""
 
     _allowed: dict[Symbol | None, set[str]] = field(factory=dict)
     _noted: dict[str, list[tuple[Span, Symbol | None]]] = field(factory=dict)

@@ -131,7 +131,7 @@ class Matcher:
         parts = [self._with_affixes(t.prefix, t.suffix) for t in templates if t.has_stem]
         whole_words = [template.suffix for template in templates if not template.has_stem]
         if whole_words or not parts:
-            parts.insert(0, self.vocabulary.without_stems(whole_words))
+            parts.insert(0, self.vocabulary.whole_word_candidates(whole_words))
         if len(parts) == 1:
             rows, stems = parts[0]
         else:

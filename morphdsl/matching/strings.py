@@ -65,7 +65,7 @@ class Strings:
         places = self.end - (distance + 1) if at_end else self.start + distance
         return self.letters.take(places, mode="clip")
 
-    def ends_in_joiner(self) -> Mask:
+    def has_joiner_at_edge(self) -> Mask:
         """Which strings have a hyphen, an apostrophe or the like at either end."""
         first, last = self.letter_from_edge(0, at_end=False), self.letter_from_edge(0, at_end=True)
         found: Mask = ((first[:, None] == _JOINERS) | (last[:, None] == _JOINERS)).any(axis=1)

@@ -128,7 +128,7 @@ class Vocabulary:
             fits &= words.letter_from_edge(distance, at_end=True) == ord(letter)
         with_joiner = np.flatnonzero(self._has_joiner.take(rows))
         if len(with_joiner):
-            fits[with_joiner] &= ~stems[with_joiner].ends_in_joiner()
+            fits[with_joiner] &= ~stems[with_joiner].has_joiner_at_edge()
         if not fits.all():
             fitting = np.flatnonzero(fits)
             rows, stems = rows[fitting], stems[fitting]
@@ -137,7 +137,7 @@ class Vocabulary:
             hashes = without_affixes(hashes, prefix, suffix, stems.lengths)
         return rows, Stems(stems, hashes, self.key_classes.take(rows))
 
-    def without_stems(self, spellings: Sequence[str]) -> tuple[Indices, Stems]:
+    def whole_word_candidates(self, spellings: Sequence[str]) -> tuple[Indices, Stems]:
         """The words with these spellings, each with the empty stem."""
         _, rows = self.spelled(spellings)
         start = self._strings.start[rows]

@@ -11,6 +11,7 @@ from morphdsl.arrays import Indices, among, distinct
 from morphdsl.constraints.compiler import rule_links
 from morphdsl.constraints.links import Attraction, Groups, Pairs
 from morphdsl.errors import MorphError
+from morphdsl.keys import Keys
 from morphdsl.language.checker import load_rules
 from morphdsl.language.diagnostics import MOST_SHOWN, Diagnostic, RuleError, in_file_order, warning
 from morphdsl.language.model import Rule, RuleSet
@@ -81,7 +82,7 @@ def _check(rules: RuleSet, keys: Sequence[str], idle: list[tuple[str, Diagnostic
 
 def spelling_warnings(rules: RuleSet, keys: Sequence[str]) -> list[Diagnostic]:
     """The warnings that need no matching."""
-    return in_file_order([*rules.warnings, *foreign_letters(rules, keys)])
+    return in_file_order([*rules.warnings, *foreign_letters(rules, Keys.of(keys).words)])
 
 
 def _duplicates(rules: RuleSet) -> Iterator[tuple[str, Diagnostic]]:
