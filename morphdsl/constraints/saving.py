@@ -33,6 +33,7 @@ from morphdsl.errors import MorphError
 from morphdsl.files.output import PendingOutputs, writing_together
 from morphdsl.files.overwriting import check_writable, refuse_input
 from morphdsl.files.text import to_bytes
+from morphdsl.language.loader import LARGEST_RESOLVED_FILE
 from morphdsl.language.model import RuleSet
 
 _LOCK = ".morphdsl.lock"
@@ -136,6 +137,12 @@ def save_constraints(
     if any(origin.kind != "rule" for origin in constraints.origins):
         contents[LISTS] = encode_lists(constraints.sources)
     if rules is not None:
+        if len(rules.text) > LARGEST_RESOLVED_FILE:
+            raise MorphError(
+                f"{rules.name}: with its lists written in it has {len(rules.text):,} characters, "
+                f"and a folder holds {LARGEST_RESOLVED_FILE:,}; shorten the lists, or give the "
+                "rules to `fitter run --rules`"
+            )
         contents[RULES] = [to_bytes(rules.text)]
     summary: dict[str, Any] = {
         "format_version": FORMAT_VERSION,

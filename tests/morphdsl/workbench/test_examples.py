@@ -1,6 +1,8 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from morphdsl import check_rules, compile_rules, load_rules, parse_rules
+from morphdsl import MorphError, check_rules, compile_rules, load_rules, parse_rules
 
 PLURAL = "attract plural: ~ -> ~s\n"
 OPPOSITES = f"{PLURAL}except unties\nrepel negated: ~ -> un~\nrepel transitively\n"
@@ -78,3 +80,27 @@ def test_a_listed_word_that_compiles_can_be_read_back(cli, write, line, word):
     rules = load_rules("folder/resolved.morph")
     pairs = compile_rules(rules, ["cat", "cats", "new", "news"])
     assert [pair[:2] for pair in pairs.named(pairs.attract)] == [("cat", "cats")]
+
+
+def test_rules_too_long_to_be_read_back_are_not_saved(cli, write, monkeypatch):
+    monkeypatch.setattr("morphdsl.constraints.saving.LARGEST_RESOLVED_FILE", 100)
+    write("list.txt", "x" * 100)
+    write("words.txt", "cat\ncats\n")
+    write("r.morph", f'language en\n{PLURAL}ignore from "list.txt"\n')
+    assert "shorten the lists" in cli("morphdsl compile r.morph --vocab words.txt", 1).stderr
+
+
+@pytest.mark.parametrize("line", ["except", "ignore", "never"])
+@given(st.text("ab#{}[]()~$,;:=->'\\. \u00a0\u2028\x85\x1c\ufeffİ", min_size=1, max_size=5))
+def test_any_list_that_is_read_can_be_written_into_the_rules(write, line, word):
+    partner = "\tnew" if line == "never" else ""
+    write("list.txt", "".join(f"{text}{partner}\n" for text in ("news", word, "cats", "dogs")))
+    try:
+        rules = parse_rules(f'language en\n{PLURAL}{line} from "list.txt"\n')
+    except MorphError:
+        return
+    again = parse_rules(rules.text)
+    assert (again.rules[0].exceptions, set(again.never)) == (
+        rules.rules[0].exceptions,
+        set(rules.never),
+    )
