@@ -1,5 +1,6 @@
 """Public datasets by name. This is the only module that touches the network."""
 
+import logging
 import os
 from functools import cache
 from importlib.resources import files
@@ -41,6 +42,11 @@ class Dataset:
         import pooch
 
         url, path = _HOST + self.source, self.cached()
+        if not path.exists():
+            logging.getLogger("fitter").info("downloading %s from %s", self.name, url)
+        # pooch's logger prints by itself, so it is silenced for this call.
+        pooch_logger = pooch.get_logger()
+        was_disabled, pooch_logger.disabled = pooch_logger.disabled, True
         try:
             pooch.retrieve(url, f"sha256:{self.sha256}", path.name, path.parent)
         except (OSError, ValueError) as error:
@@ -48,6 +54,8 @@ class Dataset:
                 f"{self.name}: cannot be downloaded from {url} ({type(error).__name__}). Without "
                 f"a network, save it as {self.local} under a folder, and set MORPH_DATA to that."
             ) from error
+        finally:
+            pooch_logger.disabled = was_disabled
         return path
 
 

@@ -37,7 +37,8 @@ class Keys(Sequence[str]):
     """A sequence of keys. A key's position is its row. What is derived from them is kept."""
 
     def __init__(self, texts: Sequence[str], pattern: str | None = None) -> None:
-        self.texts = texts
+        # An array of NumPy or pandas lacks some methods of a sequence.
+        self.texts: Sequence[str] = texts.tolist() if hasattr(texts, "tolist") else texts
         self.pattern = pattern or None
         self._expression = _compiled(pattern) if pattern else None
 

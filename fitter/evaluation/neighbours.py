@@ -6,6 +6,7 @@ from difflib import get_close_matches
 import numpy as np
 from attrs import frozen
 
+from fitter.arguments import as_builtin, as_words
 from fitter.evaluation.similarity import Guesser
 from fitter.parallel import blocks, for_each
 from fitter.vectors import Floats, Vectors, inverse, lengths_of, row_blocks, unit
@@ -31,7 +32,7 @@ def neighbours(
     guess: Guesser | None = None,
 ) -> dict[str, list[Neighbour]]:
     """The nearest other keys for each word."""
-    words = [words] if isinstance(words, str) else words
+    words, count = as_words(words), as_builtin(count)
     keys = vectors.with_pattern(key_pattern).keys
     rows = keys.find(words)
     queries = vectors.matrix[[rows.get(word, 0) for word in words]]

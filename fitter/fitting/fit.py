@@ -55,6 +55,10 @@ def fit(
             f"the constraints are for other words ({len(constraints.keys):,}) than the vectors "
             f"have ({len(vectors):,}); make them with fitter.constrain(vectors, rules)"
         )
+    if in_place and not vectors.matrix.flags.writeable:
+        raise MorphError(
+            "the matrix is read-only, so it cannot be fitted in place; leave out in_place"
+        )
     sources = evolve(constraints.sources, language=language or constraints.sources.language)
     if frequencies is None:
         frequencies = frequencies_for(sources, settings)

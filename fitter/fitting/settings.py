@@ -4,6 +4,7 @@ from typing import Any
 
 from attrs import Attribute, evolve, field, fields, frozen
 
+from fitter.arguments import as_builtin
 from fitter.fitting.methods import METHODS
 from morphdsl.errors import MorphError
 
@@ -39,7 +40,7 @@ def _number(kind: type, default: float | None, low: float, high: float, help: st
             )
 
     metadata = {"help": help, "kind": kind, "range": (low, high)}
-    return field(default=default, validator=check, metadata=metadata)
+    return field(default=default, converter=as_builtin, validator=check, metadata=metadata)
 
 
 def _switch(default: bool, help: str) -> Any:
@@ -48,7 +49,8 @@ def _switch(default: bool, help: str) -> Any:
             name = attribute.name.replace("_", "-")
             raise MorphError(f"{name} is {value!r}, but it must be true or false")
 
-    return field(default=default, validator=check, metadata={"help": help, "kind": bool})
+    metadata = {"help": help, "kind": bool}
+    return field(default=default, converter=as_builtin, validator=check, metadata=metadata)
 
 
 def _check_method(_: object, __: object, value: str) -> None:

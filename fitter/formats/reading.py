@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, cast
 
+from fitter.arguments import as_builtin
 from fitter.formats import foreign
 from fitter.formats.archives import open_vectors
 from fitter.formats.assembly import assemble
@@ -32,7 +33,7 @@ def load_vectors(
 
     gensim's own files are pickles, which can run code, so they need `format="gensim"`.
     """
-    path, name = Path(path), str(path)
+    path, name, limit = Path(path), str(path), as_builtin(limit)
     if limit is not None and limit < 1:
         raise MorphError(f"the limit is {limit}, but it must be at least 1")
     progress("Reading", None)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from attrs import field, frozen
 
+from fitter.arguments import as_words
 from fitter.formats.assembly import keep_rows
 from fitter.progress import Progress, silent
 from fitter.subwords.model import SubwordModel
@@ -48,7 +49,7 @@ def extend(
     if model is not None:
         model.check_against(vectors)
         vectors = with_model_pattern(vectors, model)
-    new = missing_keys(vectors.keys, [words] if isinstance(words, str) else words)
+    new = missing_keys(vectors.keys, as_words(words))
     if not new:
         return Extension(vectors)
     model = model or train_subwords(

@@ -7,6 +7,7 @@ from attrs import field, frozen
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from fitter.arguments import as_words
 from fitter.parallel import blocks, for_each
 from fitter.subwords.fingerprint import Fingerprint
 from fitter.subwords.ngrams import Splitter
@@ -44,7 +45,7 @@ class SubwordModel:
 
     def embed(self, keys: Sequence[str] | str) -> Floats:
         """A row for each string, from its spelling alone; zero if none of its n-grams is known."""
-        rows, has_evidence = self.directions([keys] if isinstance(keys, str) else keys)
+        rows, has_evidence = self.directions(as_words(keys))
         self.placement.place(rows, has_evidence)
         return rows
 

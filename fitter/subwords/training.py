@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from fitter.arguments import as_builtin, as_words
 from fitter.progress import Progress, silent
 from fitter.subwords.descent import Problem
 from fitter.subwords.fingerprint import MOST_KEYS, Fingerprint
@@ -46,7 +47,7 @@ def train_subwords(
     dimensions = vectors.dimensions
     keys = vectors.with_pattern(key_pattern).keys
     splitter = Splitter(recipe.shortest, recipe.longest, not recipe.plain, keys.pattern)
-    room = _room_for_rows(max_bytes, splitter, dimensions)
+    room = _room_for_rows(as_builtin(max_bytes), splitter, dimensions)
     progress("Finding n-grams", None)
     lengths = row_lengths(vectors.matrix, np.arange(len(vectors)), threads)
     trained = _training_rows(keys, lengths)
@@ -62,7 +63,7 @@ def train_subwords(
     kept = np.flatnonzero(sharing.rows >= 0)
     ngrams_per_row = np.bincount(sharing.rows[kept]).astype(np.float32)
     if only_for is not None:
-        wanted = np.sort(splitter.bags(only_for).hashes.view(np.int64))
+        wanted = np.sort(splitter.bags(as_words(only_for)).hashes.view(np.int64))
         kept = kept[among(bags.hashes[kept].view(np.int64), wanted)]
     kept = kept[np.argsort(bags.hashes[kept])]
     hashes = bags.hashes[kept]

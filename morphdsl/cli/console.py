@@ -10,7 +10,8 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,14 +42,22 @@ class Commands(click.Group):
         kwargs["context_settings"] = {"help_option_names": ["-h", "--help"]}
         super().__init__(*args, **kwargs)
 
-    def invoke(self, ctx: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Prepare the streams before the arguments are parsed, since `--help` prints then."""
+        for name in ("stdout", "stderr"):
+            stream = getattr(sys, name)
+            if stream is None:  # The command was started with this stream closed.
+                setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+            elif isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8")
-        # Stop on `kill` as on Ctrl-C, so that partial files are removed.
-        for name in ("SIGTERM", "SIGHUP"):
-            if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-                signal.signal(getattr(signal, name), signal.default_int_handler)
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:  # Click itself ends quietly on a broken pipe.
+            note(f"error: {error.filename or 'the system'}: {error.strerror or error}")
+            sys.stdout = io.StringIO()  # Python would otherwise try the failed write again at exit.
+            raise SystemExit(1) from None
+
+    def invoke(self, ctx: click.Context) -> Any:
         for logger in map(logging.getLogger, ("morphdsl", "fitter")):
             logger.setLevel(logging.INFO)
             logger.handlers = [_Notes()]
@@ -58,7 +67,8 @@ class Commands(click.Group):
         atexit.register(gc.freeze)
         finished_outputs.clear()
         try:
-            return super().invoke(ctx)
+            with _interruptible():
+                return super().invoke(ctx)
         except MorphError as error:
             note(f"{error.prefix}{error}")
         except MemoryError:
@@ -67,11 +77,32 @@ class Commands(click.Group):
             note(f"interrupted; {_state_of_output()}")
             if threading.active_count() > 1:
                 os._exit(1)  # Do not wait for a thread that may be compiling a kernel.
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            note(f"error: {error.filename or 'the system'}: {error.strerror or error}")
         raise SystemExit(1)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Stop on `kill` as on Ctrl-C, so that partial files are removed.
+
+    A library that is interrupted while it is imported may raise another error in its place.
+    """
+    received = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    with ExitStack() as restore:
+        for number in signal.Signals:
+            is_stop = number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+            if is_stop and signal.getsignal(number) != signal.SIG_IGN:
+                restore.callback(signal.signal, number, signal.signal(number, interrupt))
+        try:
+            yield
+        except Exception as error:
+            if received:
+                raise KeyboardInterrupt from error
+            raise
 
 
 def _state_of_output() -> str:
