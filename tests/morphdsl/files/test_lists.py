@@ -19,7 +19,7 @@ from morphdsl.files.lists import read_lexicon, read_pairs, read_words
         '"walk"\n"häus"\n',
         "walk,\nhäus,\n,\n",
         "2 3\nwalk 0.1 0.2 0.3\nhäus 1 2 3\n",
-        gzip.compress("walk\nhäus\n".encode()),
+        gzip.compress("walk\nhäus\n".encode(), mtime=0),
     ],
 )
 def test_word_lists(write, content):

@@ -84,7 +84,7 @@ def test_faulty_counts(write, content, cause):
         ("\t0\t1\nwalk\t0.1\t0.2\nice cream\t0.3\t0.4\n", ["walk", "ice cream"]),
         (b"2 2\nwalk 0.1 0.2\ncaf\xc3 0.3 0.4\n", ["walk", "caf\udcc3"]),
         ("walk\nhäus\n".encode("utf-16"), ["walk", "häus"]),
-        (gzip.compress("\ufeffwalk\r\nhäus".encode("utf-16-be")), ["walk", "häus"]),
+        (gzip.compress("\ufeffwalk\r\nhäus".encode("utf-16-be"), mtime=0), ["walk", "häus"]),
     ],
 )
 def test_words(write, content, words):
