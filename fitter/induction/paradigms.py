@@ -98,7 +98,8 @@ class ParadigmSearch:
                 for grown in (self._narrowed(self._grown(seed)) for seed in seeds):
                     if grown.score >= self.bar and len(grown.new) >= fewest:
                         yield grown
-                        heapq.heappush(queue, (count, swap))  # Stems without the theme remain.
+                        # The stems without the theme remain, so the swap is tried again.
+                        heapq.heappush(queue, (negated_count, swap))
                         break
 
     def _commonest_swaps(self) -> list[Swap]:

@@ -153,3 +153,8 @@ def test_the_command_writes_a_draft_and_never_overwrites_one(tmp_path, monkeypat
 def test_a_bad_language_is_refused_before_reading():
     result = run("missing.vec", "--language", "Swedish")
     assert result.exit_code == 1 and "ISO 639" in result.stderr
+
+
+def test_a_swap_is_tried_again_for_the_stems_without_its_theme(reference_space):
+    draft = induce(fitter.load_vectors(reference_space("ru.bin")), "ru")
+    assert ["ие", "ием", "ии", "ий", "ию", "ия"] in endings_of(draft)
