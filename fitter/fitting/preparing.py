@@ -11,7 +11,7 @@ from fitter.fitting.methods import METHODS
 from fitter.fitting.settings import Settings
 from fitter.fitting.vetting_attract import COMMON_WORDS, vet_attraction
 from fitter.fitting.vetting_repel import related_pairs
-from fitter.frequencies import frequency_ranks
+from fitter.frequencies import frequency_ranks, pair_ranks
 from fitter.parallel import single_threaded_blas
 from fitter.vectors import Floats, row_lengths
 from morphdsl.arrays import Indices, no_indices
@@ -82,8 +82,8 @@ def _vet_and_learn(
     common, threads = no_indices(), settings.threads
     # A gold file holds inflections, as rules make them. A plain list may hold any relation.
     inflections = Attraction.joined([sources.rule_attract, Attraction(paradigms=sources.gold)])
-    forms, whitening = Pairs.joined(), None
-    if settings.learns_from_pairs:
+    whitening = None
+    if settings.learns_from_pairs and (inflections or len(sources.rule_repel)):
         common = _whitening_rows(matrix, ranks)
         is_common = np.zeros(len(matrix), bool)
         is_common[common] = True
@@ -122,7 +122,7 @@ def _whitening_rows(matrix: Floats, ranks: Indices) -> Indices:
 
 
 def _commonest(pairs: Pairs, ranks: Indices) -> Pairs:
-    rarer = np.maximum(ranks[pairs.left], ranks[pairs.right])
+    rarer = pair_ranks(pairs, ranks)
     count = max(np.count_nonzero(rarer < COMMON_WORDS), _FEWEST_REPEL_PAIRS)
     return pairs[np.argsort(rarer, kind="stable")[:count]]
 

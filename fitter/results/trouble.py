@@ -4,6 +4,7 @@ import numpy as np
 from attrs import frozen
 
 from fitter.fitting.preparing import Preparation
+from fitter.frequencies import pair_ranks
 from fitter.results.snapshots import Selection, Snapshot
 from fitter.vectors import pair_cosines
 from morphdsl.arrays import Indices
@@ -76,7 +77,7 @@ def _doubtful_links(
 def _commonest_pairs(
     constraints: Constraints, pairs: Pairs, ranks: Indices
 ) -> list[tuple[str, str]]:
-    order = np.argsort(np.maximum(ranks[pairs.left], ranks[pairs.right]), kind="stable")
+    order = np.argsort(pair_ranks(pairs, ranks), kind="stable")
     shown = _without_repeated_words(pairs[order])
     return [(left, right) for left, right, _ in constraints.named(shown)]
 
