@@ -1,12 +1,13 @@
 """A vector space: one matrix and one list of keys."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from attrs import Factory, evolve, field, frozen
 from numpy.typing import ArrayLike, NDArray
 
+from fitter.ngram_table import NgramTable
 from fitter.parallel import blocks, for_each
 from morphdsl import Keys
 from morphdsl.arrays import Indices
@@ -29,6 +30,9 @@ class Vectors:
     keys: Keys = field(
         default=Factory(lambda self: Keys(self.words), takes_self=True), kw_only=True, repr=False
     )
+    # A fastText or floret model makes vectors for the words that it does not list from this.
+    ngrams: NgramTable | None = field(default=None, kw_only=True, repr=False)
+    language: str | None = field(default=None, kw_only=True)  # A spaCy pipeline names its own.
 
     @classmethod
     def from_arrays(cls, words: Iterable[str], matrix: ArrayLike) -> "Vectors":
@@ -75,6 +79,13 @@ class Vectors:
     def with_pattern(self, pattern: str | None) -> "Vectors":
         """The same space, its keys read by a pattern such as `en_{word}`; None changes nothing."""
         return evolve(self, keys=Keys.of(self.keys, pattern))
+
+    def from_ngrams(self, words: Sequence[str]) -> Floats:
+        """Vectors for unlisted words, as fastText or floret makes them; zeros with no n-grams."""
+        if self.ngrams is None:
+            return np.zeros((len(words), self.dimensions), np.float32)
+        means, _ = self.ngrams.means([self.keys.key_for(word) or word for word in words])
+        return means
 
     def unit_rows(self, rows: Indices | slice) -> Floats:
         return unit(self.matrix[rows])

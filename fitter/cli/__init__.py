@@ -11,7 +11,8 @@ from morphdsl.cli.console import Commands
 def main() -> None:
     """Fit word vectors to morphological rules, and measure the result.
 
-    VECTORS is word2vec text or binary, GloVe or fastText, plain or compressed, or a spaCy pipeline.
+    VECTORS is word2vec text or binary, GloVe, or fastText's .vec or .bin, plain or compressed,
+    or a spaCy pipeline.
     """
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,12 @@ vectors_argument = click.argument("path", metavar="VECTORS", type=PATH)
 skip_unwritable_option = click.option(
     "--skip-unwritable", is_flag=True, help="Leave out keys that the output format cannot hold."
 )
+to_option = partial(
+    click.option,
+    "--to",
+    type=click.Choice(["fasttext", "spacy"]),
+    help="Write a fastText model or a spaCy pipeline folder.",
+)
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -31,7 +38,13 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         default="auto",
         help="gensim's own files are pickles, which can run code, so they must be asked for.",
     )
-    return limit(file_format(command))
+    vocab = click.option(
+        "--vocab",
+        type=PATH,
+        metavar="FILE",
+        help="The words to read from a floret pipeline.  [default: wordfreq's]",
+    )
+    return limit(file_format(vocab(command)))
 
 
 def tagged_reading_options(command: Callable[..., None]) -> Callable[..., None]:

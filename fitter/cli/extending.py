@@ -1,6 +1,7 @@
 """`extend`."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -52,7 +53,12 @@ _SHOWN_WORDS = 10
 @force_option
 @json_option
 def extend(
-    as_json: bool, key_pattern: str | None, limit: int | None, format: str, **options: Any
+    as_json: bool,
+    key_pattern: str | None,
+    limit: int | None,
+    format: str,
+    vocab: Path | None,
+    **options: Any,
 ) -> None:
     """Add vectors for words that have none, from their spelling.
 
@@ -70,7 +76,9 @@ def extend(
     from fitter.subwords.job import ExtendJob, run_extend
 
     job = ExtendJob(**given)
-    read = partial(load, key_pattern=key_pattern, limit=limit, format=format, threads=job.threads)
+    read = partial(
+        load, key_pattern=key_pattern, limit=limit, format=format, vocab=vocab, threads=job.threads
+    )
     with progress_bar() as progress:
         result = run_extend(job, read, progress)
     for text in result.notes:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from attrs import fields
 
-from fitter.cli.common import reading_options, skip_unwritable_option
+from fitter.cli.common import reading_options, skip_unwritable_option, to_option
 from fitter.fitting.settings import FIRM, GENTLE, PRESETS, Settings
 from morphdsl.cli.console import PATH, force_option, json_option, key_pattern_option, note
 
@@ -35,6 +35,7 @@ def run_options(writes: bool) -> Decorator:
         _file("--repel", multiple=True, help="Pairs to push apart."),
         _file("--lexicon", multiple=True, help="On each line, a word and those it attracts."),
         output("-o", "--output", help=".vec, .txt or .bin.  [default: the input with .fitted]"),
+        to_option(hidden=not writes),
         output("--save-constraints", metavar="DIR", help="Write the pairs used and those dropped."),
         output("--report", help="Write an HTML page that shows what changed."),
         click.option(

@@ -31,14 +31,15 @@ def neighbours(
     key_pattern: str | None = None,
     guess: Guesser | None = None,
 ) -> dict[str, list[Neighbour]]:
-    """The nearest other keys for each word."""
+    """The nearest other keys for each word. An unlisted one gets `guess`, or else its n-grams."""
     words, count = as_words(words), as_builtin(count)
-    keys = vectors.with_pattern(key_pattern).keys
+    vectors = vectors.with_pattern(key_pattern)
+    keys, guess = vectors.keys, guess or vectors.from_ngrams
     rows = keys.find(words)
     queries = vectors.matrix[[rows.get(word, 0) for word in words]]
     for at, word in enumerate(words):
         if word not in rows:
-            queries[at] = guess([word])[0] if guess else 0
+            queries[at] = guess([word])[0]
             if not queries[at].any():
                 raise missing_word(keys, word)
     found = nearest(vectors, queries, [rows.get(word, -1) for word in words], count)

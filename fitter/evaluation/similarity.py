@@ -53,8 +53,9 @@ def evaluate(
     key_pattern: str | None = None,
     guess: Guesser | None = None,
 ) -> Evaluation:
-    """Spearman's ρ over the pairs whose words are known.
+    """Spearman's ρ over the pairs whose words have vectors.
 
+    An unlisted word gets its vector from `guess`, or else from the space's own n-grams.
     With the Zipf frequency of each of `ratings.words`, also by the band of a pair's rarer word.
     """
     if not isinstance(ratings, Ratings):
@@ -89,8 +90,8 @@ def rated_cosines(vectors: Vectors, ratings: Ratings, guess: Guesser | None = No
     words, rows = ratings.words, ratings.rows_in(vectors.keys)
     units = vectors.unit_rows(np.array([rows.get(word, 0) for word in words], np.int64))
     unknown = [at for at, word in enumerate(words) if word not in rows]
-    units[unknown] = np.nan
-    if guess is not None and unknown:
+    if unknown:
+        guess = guess or vectors.from_ngrams
         guessed = unit(guess([words[at] for at in unknown]))
         units[unknown] = np.where(guessed.any(axis=1, keepdims=True), guessed, np.nan)
     position = {word: at for at, word in enumerate(words)}

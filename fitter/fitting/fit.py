@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fitter.fitting.maps import LinearMaps
 from fitter.fitting.methods import METHODS
+from fitter.fitting.moving_ngrams import moved_ngrams
 from fitter.fitting.preparing import Preparation, prepare
 from fitter.fitting.settings import Settings
 from fitter.fitting.vetting_attract import COMMON_WORDS
@@ -95,8 +96,15 @@ def fit_in_place(vectors: Vectors, preparation: Preparation, progress: Progress)
     if settings.normalize:
         parts = row_blocks(matrix)
         for_each(lambda rows: np.copyto(matrix[rows], unit(matrix[rows])), parts, settings.threads)
+    fitted = Vectors(
+        vectors.words,
+        matrix,
+        keys=preparation.constraints.keys,
+        ngrams=moved_ngrams(vectors, preparation.maps, settings.normalize),
+        language=vectors.language or preparation.constraints.sources.language,
+    )
     return Fit(
-        vectors=Vectors(vectors.words, matrix, keys=preparation.constraints.keys),
+        vectors=fitted,
         constraints=preparation.constraints,
         attract=attract,
         repel=repel,

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+from fitter.formats import fasttext_model
 from fitter.formats.layout import detect_layout
 from morphdsl.errors import MorphError
 from morphdsl.files import Unpacked, open_binary, unpacking
@@ -72,19 +73,25 @@ def _choose_member(path: Path, archive: zipfile.ZipFile, wanted: str | None) -> 
         return members[0]
     # One model is often there twice, as model.bin and model.txt. The binary one reads faster.
     models: dict[object, zipfile.ZipInfo] = {}
+    fasttext_models: list[zipfile.ZipInfo] = []
     for member in members[:_MOST_MEMBERS]:
         with _open_member(path, archive, member) as stream:
             head = stream.read(_SNIFFED_BYTES)
+        if head.startswith(fasttext_model.MAGIC):
+            fasttext_models.append(member)
+            continue
         try:
             layout = detect_layout(member.filename, head)
         except MorphError:
             continue
-        stem = PurePosixPath(member.filename).with_suffix("")
         first_key = head[layout.start :].split(maxsplit=1)[:1]
-        model = (stem, layout.rows, layout.dimensions, *first_key)
+        model = (_stem(member), layout.rows, layout.dimensions, *first_key)
         if layout.binary or model not in models:
             models[model] = member
-    names = [member.filename for member in models.values()]
+    # fastText's wiki.de.zip has wiki.de.bin, and the same words without n-grams as wiki.de.vec.
+    stems = set(map(_stem, fasttext_models))
+    tables = [member for member in models.values() if _stem(member) not in stems]
+    names = [member.filename for member in (*fasttext_models, *tables)]
     if len(names) == 1:
         return archive.getinfo(names[0])
     if names:
@@ -94,3 +101,7 @@ def _choose_member(path: Path, archive: zipfile.ZipFile, wanted: str | None) -> 
         )
     listing = ", ".join(archive.namelist()[:10])
     raise MorphError(f"{path}: holds no {wanted or 'vector file'}; its members are: {listing}")
+
+
+def _stem(member: zipfile.ZipInfo) -> PurePosixPath:
+    return PurePosixPath(member.filename).with_suffix("")

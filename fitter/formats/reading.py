@@ -7,13 +7,18 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, cast
 
+from attrs import evolve
+
 from fitter.arguments import as_builtin
-from fitter.formats import foreign
+from fitter.formats import fasttext_model, foreign
 from fitter.formats.archives import open_vectors
 from fitter.formats.assembly import assemble
 from fitter.formats.binary import read_binary_rows
+from fitter.formats.fasttext_reading import read_fasttext
+from fitter.formats.floret import FloretTable
 from fitter.formats.layout import HEAD_BYTES, detect_layout
 from fitter.formats.rows import Block
+from fitter.formats.spacy_reading import read_spacy
 from fitter.progress import Progress, silent
 from fitter.vectors import Vectors
 from morphdsl.errors import MorphError
@@ -26,25 +31,37 @@ def load_vectors(
     *,
     limit: int | None = None,
     format: Literal["auto", "gensim"] = "auto",
+    vocab: str | Path | None = None,
     threads: int | None = None,
     progress: Progress = silent,
 ) -> Vectors:
-    """Read a vector file, archive or spaCy pipeline; with `limit`, only its first rows.
+    """Read a vector file, fastText model or spaCy pipeline; with `limit`, only its first rows.
 
+    A floret pipeline lists no words, so it gets those of the file `vocab`, or else wordfreq's.
     gensim's own files are pickles, which can run code, so they need `format="gensim"`.
     """
-    path, name, limit = Path(path), str(path), as_builtin(limit)
+    path, limit = Path(path), as_builtin(limit)
     if limit is not None and limit < 1:
         raise MorphError(f"the limit is {limit}, but it must be at least 1")
     progress("Reading", None)
     if format == "gensim":
-        return foreign.read_gensim(path, limit)
-    if path.is_dir():
-        return foreign.read_spacy(path, limit)
+        vectors = foreign.read_gensim(path, limit)
+    elif path.is_dir():
+        vectors = read_spacy(path, Path(vocab) if vocab else None, limit, threads, progress)
+    else:
+        vectors = _read_file(path, limit, threads, progress)
+    if vocab and not isinstance(vectors.ngrams, FloretTable):
+        note = "these vectors list their own words, so --vocab was not used"
+        return evolve(vectors, notes=(*vectors.notes, note))
+    return vectors
+
+
+def _read_file(path: Path, limit: int | None, threads: int | None, progress: Progress) -> Vectors:
+    name = str(path)
     with open_vectors(path) as stream:
         head = stream.read(HEAD_BYTES)
-        if head.startswith(foreign.FASTTEXT_MAGIC):
-            return foreign.read_fasttext(path, limit)
+        if head.startswith(fasttext_model.MAGIC):
+            return read_fasttext(name, head, stream, limit, threads, progress)
         if head.startswith(foreign.PICKLE_MAGICS):
             raise MorphError(
                 f"{path}: is a Python pickle, as gensim's save() writes, and loading one can run "

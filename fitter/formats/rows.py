@@ -14,9 +14,14 @@ Block = tuple[list[str], Floats]  # some keys, and their rows
 _VALUES_AT_ONCE = 2**18
 
 
+def cached_blocks(rows: int, dimensions: int) -> list[slice]:
+    """Blocks of rows that are small enough to stay in the processor's cache."""
+    return blocks(rows, max(1, _VALUES_AT_ONCE // dimensions))
+
+
 def written_blocks(vectors: Vectors) -> list[slice]:
     """The blocks of rows that are written at once."""
-    return blocks(len(vectors), max(1, _VALUES_AT_ONCE // vectors.dimensions))
+    return cached_blocks(len(vectors), vectors.dimensions)
 
 
 def split_row(line: bytes, dimensions: int, separator: bytes) -> tuple[str, Floats]:

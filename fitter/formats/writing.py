@@ -1,4 +1,4 @@
-"""Writing vectors in the format that the file's name asks for."""
+"""Writing vectors in the format that the file's name asks for, or for fastText or spaCy."""
 
 import io
 import os
@@ -7,19 +7,23 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, cast, get_args
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from fitter.formats.archives import file_on_disk
 from fitter.formats.assembly import keep_rows
 from fitter.formats.binary import LONGEST_KEY, binary_chunks
+from fitter.formats.fasttext_model import FastTextTable
+from fitter.formats.fasttext_writing import fasttext_chunks, is_written_fasttext
 from fitter.formats.layout import detect_layout, is_number
 from fitter.formats.rows import split_row, written_blocks
-from fitter.parallel import blocks, ordered_map
+from fitter.formats.spacy_writing import check_pipeline_folder, save_spacy
+from fitter.parallel import blocks, ordered_map, single_threaded_blas
 from fitter.progress import Progress, silent
 from fitter.vectors import Vectors
+from morphdsl import Keys
 from morphdsl.errors import MorphError
 from morphdsl.files import (
     COMPRESSIONS,
@@ -32,19 +36,31 @@ from morphdsl.files import (
     unpacking,
 )
 
+Library = Literal["fasttext", "spacy"]  # `--to` names one of these.
+
 _SEPARATORS = {".vec": b" ", ".txt": b" ", ".tsv": b"\t", ".bin": b" "}
+_KEY_LIMITS = {
+    None: "Text and .tsv hold spaces inside a key, and no format holds line ends or tabs",
+    "fasttext": "In a fastText model, a zero byte ends a key",
+    "spacy": "spaCy holds no empty key, and none that is cut inside a character",
+}
 _WRITE_BACK_BYTES = 2**25
 _SNIFFED_BYTES = 2**20  # This holds a row of the greatest length.
+_AWKWARD = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]")
+_CUT_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 @frozen
 class OutputFormat:
-    suffix: str
+    kind: str  # This is a suffix such as `.vec`, or a library.
     compression: Compression | None
 
     @classmethod
-    def of(cls, path: Path) -> "OutputFormat":
+    def of(cls, path: Path, to: Library | None = None) -> "OutputFormat":
         _, suffix, compression = _split_name(path)
+        if to is not None:
+            _check_name(path, to)
+            return cls(to, compression)
         if not suffix:
             raise MorphError(
                 f"{path}: the name must end in .vec or .txt (word2vec text), .bin (word2vec "
@@ -57,21 +73,41 @@ class OutputFormat:
         rows = []
         for block in blocks(len(words), 4096):
             keys = words[block]
-            # Only whitespace or a great length can spoil a key, so most blocks pass at once.
-            if re.search(r"[ \t\n\r\v\f]", "".join(keys)) or max(map(len, keys)) > LONGEST_KEY // 4:
+            # Only a few characters or an odd length can spoil a key, so most blocks pass at once.
+            has_odd_length = not all(keys) or max(map(len, keys)) > LONGEST_KEY // 4
+            if has_odd_length or _AWKWARD.search("".join(keys)):
                 rows += [block.start + at for at, key in enumerate(keys) if not self._holds(key)]
         return rows
 
     def _holds(self, word: str) -> bool:
-        key, separator = to_bytes(word), _SEPARATORS[self.suffix]
-        if b"\n" in key or len(key) > LONGEST_KEY:
+        key = to_bytes(word)
+        if len(key) > LONGEST_KEY:
             return False
-        if self.suffix == ".bin":
+        if self.kind == "fasttext":
+            return b"\0" not in key
+        if self.kind == "spacy":
+            return bool(word) and not _CUT_CHARACTER.search(word)
+        if b"\n" in key:
+            return False
+        if self.kind == ".bin":
             return b" " not in key
+        separator = _SEPARATORS[self.kind]
         try:
             return b"\t" not in key and split_row(key + separator + b"0.0", 1, separator)[0] == word
         except ValueError:
             return False
+
+
+def _check_name(path: Path, to: Library) -> None:
+    """Refuse a name that promises another format."""
+    if to not in get_args(Library):
+        raise MorphError(f"`to` is {to!r}, but it must be 'fasttext' or 'spacy'")
+    _, suffix, compression = _split_name(path)
+    is_zip = path.suffix.lower() == ".zip"
+    if to == "fasttext" and (is_zip or suffix.lower() not in ("", ".bin")):
+        raise MorphError(f"{path}: --to fasttext writes a binary model; end its name in .bin")
+    if to == "spacy" and (is_zip or suffix or compression):
+        raise MorphError(f"{path}: --to spacy writes a folder; leave out the {path.suffix}")
 
 
 def _split_name(path: Path) -> tuple[str, str, Compression | None]:
@@ -83,30 +119,43 @@ def _split_name(path: Path) -> tuple[str, str, Compression | None]:
     return inner.name, "", compression
 
 
-def marked_name(source: Path, mark: str) -> Path:
+def marked_name(source: Path, mark: str, to: Library | None = None) -> Path:
     """`de.vec.gz` gives `de.fitted.vec.gz`, in the working folder."""
     stem, suffix, compression = _split_name(Path(os.path.abspath(source)))  # noqa: PTH100 - a link keeps its name
+    if to == "spacy":
+        return Path(f"{stem}.{mark}")
+    if to == "fasttext":
+        return Path(f"{stem}.{mark}.bin")  # fastText cannot load a compressed model.
     name = f"{stem}.{mark}{suffix or '.vec'}"
     return Path(f"{name}.{compression}" if compression else name)
 
 
-def check_target(path: Path, inputs: Iterable[Path], *, force: bool = False) -> None:
-    """Refuse a name of no known format, or a file that vectors should not replace."""
-    kind = OutputKind("a vector file as fitter writes them", _is_written_vectors)
-    check_output(path, kind, map(file_on_disk, inputs), force=force)
-    OutputFormat.of(path)
+def check_target(
+    path: Path, inputs: Iterable[Path], *, to: Library | None = None, force: bool = False
+) -> None:
+    """Refuse a name of no known format, or a file or folder that vectors should not replace."""
+    inputs = map(file_on_disk, inputs)
+    if to == "spacy":
+        check_pipeline_folder(path, inputs, force)
+    else:
+        name = "a fastText model" if to else "a vector file"
+        kind = OutputKind(f"{name} as fitter writes them", partial(_is_written_vectors, to=to))
+        check_output(path, kind, inputs, force=force)
+    OutputFormat.of(path, to)
 
 
-def _is_written_vectors(path: Path) -> bool:
+def _is_written_vectors(path: Path, to: Library | None) -> bool:
     """Whether a file starts as `save_vectors` would start a file of its name."""
-    suffix = OutputFormat.of(path).suffix
+    suffix = OutputFormat.of(path, to).kind
     try:
         with open_binary(path) as packed, unpacking(str(path), packed) as stream:
             head = stream.read(_SNIFFED_BYTES)
+        if to == "fasttext" and is_written_fasttext(head):
+            return True
         layout = detect_layout(str(path), head)
     except MorphError:
         return False
-    if suffix == ".bin":
+    if suffix in (".bin", "fasttext"):  # A run with `--to` added may replace the one without.
         return layout.binary
     if suffix == ".tsv":
         # One number after each word is a list of counts or scores.
@@ -120,29 +169,55 @@ def _is_written_vectors(path: Path) -> bool:
     return are_decimals and len(values) == layout.dimensions and b"\t" not in key
 
 
-def make_writable(vectors: Vectors, path: Path, *, skip: bool = False) -> Vectors:
+def as_written(vectors: Vectors, to: Library | None) -> Vectors:
+    """The vectors without n-grams that the output has no place for, with notes on what it lacks."""
+    has_fasttext_ngrams = isinstance(vectors.ngrams, FastTextTable)
+    if has_fasttext_ngrams and to == "fasttext":
+        return vectors
+    notes = list(vectors.notes)
+    no_unseen_words = "the output has no vectors for unseen words"
+    if has_fasttext_ngrams:
+        notes.append(f"{no_unseen_words}; --to fasttext keeps the model's n-grams")
+    elif vectors.ngrams is not None:
+        notes.append(f"{no_unseen_words}, since it holds words and not floret's n-grams")
+    elif to == "fasttext":
+        notes.append(f"{no_unseen_words}, since the input has no fastText n-grams")
+    if to == "spacy":
+        notes.append(
+            "the output has a tokenizer and the vectors, but no trained components, because they "
+            "would get worse on new vectors; train them with `spacy train --paths.vectors`"
+        )
+    return evolve(vectors, ngrams=None, notes=tuple(notes))
+
+
+def make_writable(
+    vectors: Vectors, path: Path, *, to: Library | None = None, skip: bool = False
+) -> Vectors:
     """Refuse keys that the file could not hold or, with `skip`, drop their rows in place."""
     words = vectors.words
     if not skip:
-        _check_writable(words, path)
+        _check_writable(words, path, to)
         return vectors
-    lost = OutputFormat.of(path).unwritable(words)
+    lost = OutputFormat.of(path, to).unwritable(words)
     if not lost:
         return vectors
     which = _some_keys(words, lost)
     words = keep_rows(words, vectors.matrix, np.delete(np.arange(len(words)), lost))
-    note = f"left out {which}, which {path} cannot hold"
-    kept = Vectors(words, vectors.matrix[: len(words)], (*vectors.notes, note))
-    return kept.with_pattern(vectors.keys.pattern)
+    return evolve(
+        vectors,
+        words=words,
+        matrix=vectors.matrix[: len(words)],
+        notes=(*vectors.notes, f"left out {which}, which {path} cannot hold"),
+        keys=Keys(words, vectors.keys.pattern),
+    )
 
 
-def _check_writable(keys: list[str], path: Path) -> None:
-    lost = OutputFormat.of(path).unwritable(keys)
+def _check_writable(keys: list[str], path: Path, to: Library | None) -> None:
+    lost = OutputFormat.of(path, to).unwritable(keys)
     if lost:
         raise MorphError(
-            f"{path}: this format cannot hold {_some_keys(keys, lost)}. Text and .tsv hold spaces "
-            "inside a key, and no format holds line ends or tabs; to leave such keys out, add "
-            "--skip-unwritable"
+            f"{path}: this format cannot hold {_some_keys(keys, lost)}. {_KEY_LIMITS[to]}; "
+            "to leave such keys out, add --skip-unwritable"
         )
 
 
@@ -152,27 +227,60 @@ def _some_keys(keys: list[str], rows: list[int]) -> str:
 
 
 def save_vectors(
-    vectors: Vectors, path: str | Path, *, threads: int | None = None, progress: Progress = silent
+    vectors: Vectors,
+    path: str | Path,
+    *,
+    to: Library | None = None,
+    language: str | None = None,
+    threads: int | None = None,
+    progress: Progress = silent,
 ) -> None:
-    """Write vectors; the file appears only when it is complete."""
+    """Write vectors; the file appears only when it is complete.
+
+    With `to`, write a fastText model, or a spaCy pipeline with the tokenizer of `language`.
+    """
     path = Path(path)
-    layout = OutputFormat.of(path)
-    _check_writable(vectors.words, path)
+    layout = OutputFormat.of(path, to)
+    _check_writable(vectors.words, path, to)
+    if to == "spacy":
+        progress("Writing", None)
+        save_spacy(vectors, path, language or vectors.language)
+    elif to == "fasttext":
+        with single_threaded_blas():
+            chunks, count = fasttext_chunks(vectors, threads)
+            _write(path, chunks, count, layout.compression, threads, progress)
+    else:
+        lines, count = _table_chunks(vectors, layout.kind, threads)
+        _write(path, lines, count, layout.compression, threads, progress)
+
+
+def _table_chunks(vectors: Vectors, suffix: str, threads: int | None) -> tuple[Iterable[Any], int]:
+    """A file of words and their vectors, piece by piece, and how many pieces there are."""
     chunks: Iterable[Any]
-    if layout.suffix == ".bin":
+    if suffix == ".bin":
         chunks = binary_chunks(vectors)
     else:
         from fitter.formats.text import text_chunks  # Only text needs Numba.
 
-        chunks = text_chunks(vectors, _SEPARATORS[layout.suffix], threads)
+        chunks = text_chunks(vectors, _SEPARATORS[suffix], threads)
     count = len(written_blocks(vectors))
-    if layout.suffix != ".tsv":
-        header = b"%d %d\n" % (len(vectors), vectors.dimensions)
-        chunks = chain([header], chunks)
-        count += 1
-    if layout.compression:
+    if suffix == ".tsv":
+        return chunks, count
+    header = b"%d %d\n" % (len(vectors), vectors.dimensions)
+    return chain([header], chunks), count + 1
+
+
+def _write(
+    path: Path,
+    chunks: Iterable[Any],
+    count: int,
+    compression: Compression | None,
+    threads: int | None,
+    progress: Progress,
+) -> None:
+    if compression:
         # Each of these formats may be a series of streams, so threads can share the work.
-        chunks = ordered_map(partial(_compressed, layout.compression), chunks, threads)
+        chunks = ordered_map(partial(_compressed, compression), chunks, threads)
     with replacing(path) as file:
         flushed = 0
         for done, chunk in enumerate(chunks, 1):

@@ -45,6 +45,7 @@ class RunOptions:
     repel: tuple[Path, ...] = field(default=(), converter=_paths)
     lexicon: tuple[Path, ...] = field(default=(), converter=_paths)
     output: Path | None = field(default=None, converter=optional(_path))
+    to: Literal["fasttext", "spacy"] | None = None
     save_constraints: Path | None = field(default=None, converter=optional(_path))
     report: Path | None = field(default=None, converter=optional(_path))
     eval: tuple[Path, ...] = field(default=(), converter=_paths)
@@ -53,6 +54,7 @@ class RunOptions:
     language: str | None = None
     limit: int | None = None
     format: Literal["auto", "gensim"] = "auto"
+    vocab: Path | None = field(default=None, converter=optional(_path))
     skip_unwritable: bool = False
     force: bool = False
     settings: Settings = field(factory=Settings)
@@ -116,6 +118,8 @@ def _check_entry(name: str, value: object) -> None:
         is_valid, wanted = isinstance(value, bool), "true or false"
     elif name == "limit":
         is_valid, wanted = type(value) is int and value > 0, "a whole number above 0"
+    elif name == "to":
+        is_valid, wanted = value in ("fasttext", "spacy"), "'fasttext' or 'spacy'"
     elif name == "format":
         # A file that came with someone's folder must not be able to ask for unpickling.
         is_valid, wanted = (

@@ -11,7 +11,7 @@ from fitter.evaluation.ratings import Ratings, load_ratings
 from fitter.fitting.methods import METHODS
 from fitter.formats.archives import file_on_disk
 from fitter.formats.reading import load_vectors
-from fitter.formats.writing import OutputFormat, check_target, marked_name
+from fitter.formats.writing import Library, OutputFormat, check_target, marked_name
 from fitter.report.recognising import REPORT
 from fitter.running.options import CONFIG, RunOptions
 from morphdsl import RuleSet, load_rules
@@ -57,10 +57,8 @@ def plan_run(options: RunOptions) -> Plan:
         rules = rules.without(options.without)
     language = options.language or (rules.language if rules else None)
     vectors = options.vectors or sample.sample_path(_sample_language(language, lists))
-    default_output = marked_name(vectors, "fitted")
-    output = options.output or (
-        default_output if options.vectors else default_output.with_suffix(".vec")
-    )
+    named_after = options.vectors or vectors.with_suffix(".vec")
+    output = options.output or marked_name(named_after, "fitted", options.to)
     datasets = [str(name) for name in options.eval]
     if options.report and language and not datasets:
         datasets = ratings_at_hand(base_language(language))
@@ -68,7 +66,8 @@ def plan_run(options: RunOptions) -> Plan:
     is_sample = options.vectors is None
     counts = read_counts(options.counts) if options.counts else None
     inputs = [file_on_disk(vectors), CONFIG, *options.attract, *options.repel, *options.lexicon]
-    inputs += [*options.eval, *filter(None, [options.counts]), *(rules.files if rules else ())]
+    inputs += [*options.eval, *filter(None, [options.counts, options.vocab])]
+    inputs += rules.files if rules else ()
     if METHODS[options.settings.method].make_sources:
         rules, lists = None, {}  # They have served to name the language.
     return Plan(
@@ -130,27 +129,27 @@ def check_outputs(plan: Plan, options: RunOptions) -> None:
     check_distinct(outputs)
     # The folder that is read may be saved again, so its files count only for the other outputs.
     inputs = [*plan.inputs, *folder_files(options.constraints or DEFAULT_FOLDER)]
-    check_target(plan.output, inputs, force=force)
+    check_target(plan.output, inputs, to=options.to, force=force)
     if options.report:
         check_output(options.report, REPORT, inputs, force=force)
     if folder:
         check_folder(folder, plan.rules, plan.inputs, with_dropped=True, force=force)
-    if plan.is_sample and not options.force and not _is_free_for_sample(plan.output):
+    if plan.is_sample and not options.force and not _is_free_for_sample(plan.output, options.to):
         raise MorphError(
             f"{plan.output}: exists and is not a sample's result, but this run is on the bundled "
             "sample; name your vectors with --vectors, choose another output, or add --force"
         )
 
 
-def _is_free_for_sample(path: Path) -> bool:
+def _is_free_for_sample(path: Path, to: Library | None) -> bool:
     """A run on the sample may replace only the result of another such run."""
-    if not path.exists():
+    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
         return True
     try:
         if path.stat().st_size > _LARGEST_SAMPLE_RESULT:
             return False
         # The keys of a text file can be read without waiting for the number parser to compile.
-        is_binary = OutputFormat.of(path).suffix == ".bin"
+        is_binary = to is not None or OutputFormat.of(path).kind == ".bin"
         words = load_vectors(path).words if is_binary else read_vector_keys(path)
         return words in map(_sample_words, sample.LANGUAGES)
     except MorphError:

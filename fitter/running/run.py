@@ -8,7 +8,7 @@ from attrs import evolve
 
 from fitter.fitting.fit import Fit, fit_in_place
 from fitter.fitting.preparing import Preparation
-from fitter.formats.writing import make_writable, save_vectors
+from fitter.formats.writing import as_written, make_writable, save_vectors
 from fitter.progress import Progress, silent
 from fitter.results.run_result import RunResult
 from fitter.results.snapshots import select, take_snapshot
@@ -37,8 +37,8 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
         plan = plan_run(options)
         check_outputs(plan, options)
     with timing("read"):
-        vectors = read_vectors(plan, options, progress)
-        vectors = make_writable(vectors, plan.output, skip=options.skip_unwritable)
+        vectors = as_written(read_vectors(plan, options, progress), options.to)
+        vectors = make_writable(vectors, plan.output, to=options.to, skip=options.skip_unwritable)
     with timing("compile"):
         sources, coverage = find_sources(vectors, plan, progress)
     with timing("fit"):
@@ -48,7 +48,7 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
     before = take_snapshot(vectors, selection)
     with timing("fit"):
         fitted = fit_in_place(vectors, preparation, progress)
-    after = take_snapshot(vectors, selection)
+    after = take_snapshot(fitted.vectors, selection)
 
     result = RunResult(
         vectors=plan.vectors,
@@ -74,7 +74,14 @@ def run(options: RunOptions, progress: Progress = silent) -> RunResult:
         seconds=seconds,
     )
     with timing("write"), writing_together():
-        save_vectors(vectors, plan.output, threads=settings.threads, progress=progress)
+        save_vectors(
+            fitted.vectors,
+            plan.output,
+            to=options.to,
+            language=options.language,
+            threads=settings.threads,
+            progress=progress,
+        )
         if options.report:
             # The template engine is slow to import, and most runs do not need it.
             from fitter.report.page import write_report

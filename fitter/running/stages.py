@@ -19,6 +19,7 @@ def read_vectors(plan: Plan, options: RunOptions, progress: Progress) -> Vectors
         plan.vectors,
         limit=options.limit,
         format=options.format,
+        vocab=options.vocab,
         threads=options.settings.threads,
         progress=progress,
     )

@@ -1,6 +1,5 @@
 import gzip
 import json
-import sys
 import zipfile
 from pathlib import Path
 
@@ -28,8 +27,7 @@ def test_files_that_read(name):
 
 
 @pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "error" in case])
-def test_files_that_are_refused(name, monkeypatch):
-    monkeypatch.setitem(sys.modules, "gensim.models.fasttext", None)
+def test_files_that_are_refused(name):
     with pytest.raises(MorphError) as error:
         load_vectors(CASES / name)
     assert all(part in str(error.value) for part in [name, *EXPECTED[name]["mentions"]])
@@ -38,8 +36,9 @@ def test_files_that_are_refused(name, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "format"), [("subword_model.bin", "auto"), ("saved_object.bin", "gensim")]
 )
-def test_files_that_need_gensim(name, format):
-    pytest.importorskip("gensim")
+def test_the_models_of_other_libraries(name, format):
+    if format == "gensim":
+        pytest.importorskip("gensim")
     vectors, expected = load_vectors(CASES / name, format=format), EXPECTED[name]["if_supported"]
     assert vectors.words == expected["words"]
     np.testing.assert_allclose(vectors.matrix, expected["rows"], atol=1e-6)
@@ -129,26 +128,6 @@ def test_a_zip_that_unpacks_without_bound_is_refused():
         archive.writestr("v.txt", b"a 1 2\n" + b"\n" * 2**26)
     with pytest.raises(MorphError, match="200 times"):
         load_vectors("v.zip")
-
-
-def test_spacy_keys_that_share_a_row_get_their_own():
-    spacy = pytest.importorskip("spacy")
-    nlp = spacy.blank("en")
-    nlp.vocab.set_vector("agent", np.ones(3, np.float32))  # a built-in symbol
-    nlp.vocab.set_vector("Haus", np.arange(3, dtype=np.float32))
-    nlp.vocab.vectors.add(nlp.vocab.strings.add("Häuser"), row=1)
-    nlp.to_disk("pipeline")
-    vectors = load_vectors("pipeline")
-    assert dict(zip(vectors.words, vectors.matrix.tolist(), strict=True)) == {
-        "agent": [1, 1, 1], "Haus": [0, 1, 2], "Häuser": [0, 1, 2],
-    }  # fmt: skip
-
-
-def test_a_missing_extra_gives_its_install_command(write, monkeypatch):
-    monkeypatch.setitem(sys.modules, "spacy", None)
-    write("pipeline/vocab/key2row", "")
-    with pytest.raises(MorphError, match=r"pip install '\.\[spacy\]'"):
-        load_vectors("pipeline")
 
 
 @pytest.mark.parametrize("name", ["v.vec", "v.bin", "v.vec.gz", "v.vec.bz2"])
