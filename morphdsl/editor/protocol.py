@@ -4,9 +4,9 @@ from attrs import frozen
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from morphdsl.editor.revision import Revision, file_of
 from morphdsl.language.diagnostics import Diagnostic, Span
 from morphdsl.workbench.check import CheckResult
+from morphdsl.workbench.revision import Revision, file_of
 
 _SOURCE = "morphdsl"
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))

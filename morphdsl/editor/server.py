@@ -8,11 +8,11 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from morphdsl.editor.document import Document
 from morphdsl.editor.protocol import Translator
-from morphdsl.editor.revision import Revision
 from morphdsl.errors import Cancelled
+from morphdsl.workbench.document import Document
 from morphdsl.workbench.key_source import KeySource
+from morphdsl.workbench.revision import Revision
 
 # Seconds without a keystroke before each check starts.
 _QUICK_PAUSE = 0.1

@@ -4,10 +4,10 @@ import pytest
 
 from morphdsl import Analysis, Cancelled, parse_rules
 from morphdsl.constraints.compiler import constraints_of
-from morphdsl.editor.document import Document
-from morphdsl.editor.revision import Revision
 from morphdsl.matching.vocabulary import Vocabulary
+from morphdsl.workbench.document import Document
 from morphdsl.workbench.key_source import KeySource
+from morphdsl.workbench.revision import Revision
 
 TEXT = """language en
 letter E = after {x: e} else ""

@@ -6,8 +6,7 @@ from pathlib import Path
 from morphdsl.analysis import Analysis
 from morphdsl.constraints.compiler import constraints_of
 from morphdsl.constraints.summary import RuleCounts, count_by_rule
-from morphdsl.editor.document import Document
-from morphdsl.errors import MorphError
+from morphdsl.errors import Cancelled, MorphError
 from morphdsl.language.checker import parse_rules
 from morphdsl.language.diagnostics import MOST_SHOWN, RuleError, Source, Span, mistake
 from morphdsl.language.loader import LARGEST_RULE_FILE, Loader, bundled_folder
@@ -15,6 +14,7 @@ from morphdsl.language.model import Rule, RuleSet
 from morphdsl.language.nodes import Include
 from morphdsl.language.parser import parse
 from morphdsl.workbench.check import CheckResult, check_analysis, check_rules
+from morphdsl.workbench.document import Document
 
 _SAMPLE_PAIRS = 8
 
@@ -33,10 +33,14 @@ class Revision:
         if self._analysis is not None:
             self._analysis.cancel()
 
+    def stop_if_cancelled(self) -> None:
+        if self._is_stale:
+            raise Cancelled
+
     def quick_check(self) -> CheckResult:
         """All that `morphdsl check` finds without a vocabulary."""
         try:
-            return check_rules(self._rules)
+            return check_rules(self.rules)
         except RuleError as error:
             return CheckResult(0, error.diagnostics[:MOST_SHOWN])
         except MorphError as error:
@@ -44,7 +48,7 @@ class Revision:
 
     def full_check(self) -> CheckResult:
         try:
-            return check_analysis(self._analysed())
+            return check_analysis(self.analysis())
         except MorphError as error:
             quick = self.quick_check()
             if isinstance(error, RuleError) or quick.skipped:
@@ -55,7 +59,7 @@ class Revision:
     def rule_at(self, line: int) -> Rule | None:
         """The rule written on this line, counted from 1, if the file has no syntax errors."""
         try:
-            own = [rule for rule in self._rules.rules if self.holds(rule.span)]
+            own = [rule for rule in self.rules.rules if self.holds(rule.span)]
         except MorphError:
             return None
         for rule in own:
@@ -71,7 +75,7 @@ class Revision:
             return f"**{rule.name}**: no pairs to show: {error}"
         heading = (
             f"**{rule.name}**: {made.pairs:,} {made.relation} pair{'' if made.pairs == 1 else 's'}"
-            f" among the {len(self._analysed().keys):,} words of `{self.document.vocabulary_name}`"
+            f" among the {len(self.analysis().keys):,} words of `{self.document.vocabulary_name}`"
         )
         return "\n".join([heading, "", *(f"- `{a}` – `{b}`" for a, b in made.examples)])
 
@@ -81,17 +85,17 @@ class Revision:
 
     def include_of(self, span: Span) -> Span:
         """The `include` line that leads to a place in another file."""
-        return self._includes.get(file_of(span).resolve(), Span(self._source, 0, 0))
+        return self._includes.get(file_of(span).resolve(), Span(self.source, 0, 0))
 
     @cached_property
-    def _source(self) -> Source:
+    def source(self) -> Source:
         text = self.text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         return Source(str(self.path), text)
 
     @cached_property
     def _includes(self) -> dict[Path, Span]:
         leads: dict[Path, Span] = {}
-        for statement in parse(self._source, []):
+        for statement in parse(self.source, []):
             if isinstance(statement, Include):
                 loader = Loader()
                 loader.load(Source(str(self.path), statement.span.text), self.path)
@@ -99,20 +103,20 @@ class Revision:
         return leads
 
     @cached_property
-    def _rules(self) -> RuleSet:
-        if len(self._source.text) > LARGEST_RULE_FILE:
+    def rules(self) -> RuleSet:
+        if len(self.source.text) > LARGEST_RULE_FILE:
             message = f"the file is longer than {LARGEST_RULE_FILE:,} characters"
-            raise mistake(Span(self._source, 0, 0), message, "is it a rule file?")
+            raise mistake(Span(self.source, 0, 0), message, "is it a rule file?")
         return parse_rules(self.text, self.path)
 
     @cached_property
     def _yields(self) -> dict[str, RuleCounts]:
-        made = constraints_of(self._analysed())
+        made = constraints_of(self.analysis())
         return {found.rule: found for found in count_by_rule(made, made.attract, _SAMPLE_PAIRS)}
 
-    def _analysed(self) -> Analysis:
+    def analysis(self) -> Analysis:
         if self._analysis is None:
-            self._analysis = self.document.analyse(self._rules)
+            self._analysis = self.document.analyse(self.rules)
         if self._is_stale:  # `cancel` may have come while the keys were being indexed.
             self._analysis.cancel()
         return self._analysis

@@ -1,6 +1,7 @@
 """What is kept for an open file from one edit to the next."""
 
 from functools import lru_cache
+from threading import Lock
 
 from attrs import evolve
 
@@ -16,17 +17,19 @@ class Document:
     def __init__(self, source: KeySource) -> None:
         self._source = source
         self._latest: Analysis | None = None
+        self._lock = Lock()
         self.vocabulary_name = ""
 
     def analyse(self, rules: RuleSet) -> Analysis:
         path = self._source.path
-        modified = path.stat().st_mtime_ns if path and path.exists() else 0
-        keys, self.vocabulary_name = _load(self._source, rules.language, modified)
-        if self._latest is not None and self._latest.keys is keys:
-            self._latest = self._latest.revised(rules)
-        else:
-            self._latest = Analysis(rules, keys)
-        return self._latest
+        with self._lock:  # An edit that comes while the keys are being indexed waits for them.
+            modified = path.stat().st_mtime_ns if path and path.exists() else 0
+            keys, self.vocabulary_name = _load(self._source, rules.language, modified)
+            if self._latest is not None and self._latest.keys is keys:
+                self._latest = self._latest.revised(rules)
+            else:
+                self._latest = Analysis(rules, keys)
+            return self._latest
 
 
 @lru_cache(maxsize=4)
