@@ -7,10 +7,13 @@ from threading import Event
 import numpy as np
 from attrs import frozen
 
+from morphdsl.arrays import Indices
 from morphdsl.keys import Keys
 from morphdsl.language.model import Entry, Rule, RuleSet
-from morphdsl.matching.matcher import Match, Matcher
-from morphdsl.matching.near_misses import NearMiss, missing_head, stopped_stems
+from morphdsl.matching.lexemes import Lexemes
+from morphdsl.matching.matcher import Matcher
+from morphdsl.matching.matches import Match
+from morphdsl.matching.near_misses import NearMiss, missing_heads, stopped_stems
 from morphdsl.matching.reuse import reusable_matches
 from morphdsl.matching.vocabulary import Vocabulary
 
@@ -53,6 +56,8 @@ class Analysis:
         self.vocabulary = vocabulary
         self._cancelled = Event()
         self._matcher = Matcher(rules, vocabulary, reused, self._cancelled)
+        self.speller = self._matcher.speller
+        self.lexemes = Lexemes(rules.rules, self._matcher)
 
     def revised(self, rules: RuleSet) -> "Analysis":
         """An analysis of edited rules on the same keys, which redoes only what the edit affects.
@@ -82,7 +87,7 @@ class Analysis:
         _, rows = self.vocabulary.spelled([self.rules.spelling.fold(word)])
         _, rows = self.vocabulary.with_variants(rows)
         alike: list[int] = sorted(rows.tolist())
-        if not alike:  # A key such as `3rd` is no word to the rules, and so is not indexed.
+        if not alike:  # A very long key is not indexed.
             key = self.keys.key_for(text)
             return self.keys.texts.index(key) if key in self.keys.texts else None
         found = Keys([self.keys[row] for row in alike], self.keys.pattern).find([text])
@@ -94,13 +99,21 @@ class Analysis:
     def readings(self, row: int) -> list[Reading]:
         """The lemma, stem and rule of each group that attracts a word, in the order of the rules.
 
-        The lemma is the word on the left of the arrow or, without one, the first known form.
+        The lemma is what a `lemma` line spells, or the word on the left of the arrow or, without
+        one, the first known form.
         """
+        row = self.vocabulary.first_alike(row)
         found = []
-        for rule, entry, match, group in self._groups_with(row):
-            if not rule.repels:
-                lemma = self.keys[self._lemma(entry, match, group)]
-                found.append(Reading(lemma, match.heads.stems.strings.text(group), rule))
+        for rule in self.rules.rules:
+            if rule.repels:
+                continue
+            lexemes, members = self.lexemes.members(rule)
+            for lexeme in lexemes[members == row].tolist():
+                block = self.lexemes.block_of(lexeme)
+                group = lexeme - block.first
+                (lemma,) = self.lexemes.lemmas_of(block, np.array([group]))
+                stem = self.rules.spelling.shown(block.match.heads.stems.strings.text(group))
+                found.append(Reading(lemma, stem, rule))
         return list(dict.fromkeys(found))
 
     def forms(self, row: int) -> Iterator[tuple[Rule, str, int | None]]:
@@ -113,27 +126,33 @@ class Analysis:
             yield rule, self.vocabulary.spelling_of(head), head
             is_large = entry.forms.measure.forms > MOST_UNKNOWN_FORMS
             stem = match.heads.stems[group : group + 1]
-            for text, found in self._matcher.speller.spell_out(entry.forms, stem, is_large).items():
-                if found is not None or not is_large:
-                    yield rule, text, found
+            for form in self.speller.spell_out(entry.labelled, stem, is_large):
+                if form.row is not None or not is_large:
+                    yield rule, form.text, form.row
 
     def near_misses(self, left: int, right: int, rule: Rule | None = None) -> list[NearMiss]:
         """Why each rule that comes close does not link two words, the nearest first.
 
         A missing head is reported only if no condition or exception is to blame.
         """
-        pair = self.vocabulary.first_alike(left), self.vocabulary.first_alike(right)
-        entries = list(self._entries([rule] if rule else self.rules.rules))
-        misses = []
-        for owner, entry, match in entries:
-            if not _links(owner, match, pair):
-                misses += stopped_stems(self._matcher, owner, entry, match, pair)
-        if misses:
-            return sorted(misses, key=lambda miss: miss.distance)
-        for owner, entry, _ in entries:
-            if miss := missing_head(self._matcher, owner, entry, pair):
-                misses.append(miss)
+        (misses,) = self.near_misses_of(np.array([left]), np.array([right]), rule)
         return misses
+
+    def near_misses_of(
+        self, left: Indices, right: Indices, rule: Rule | None = None
+    ) -> list[list[NearMiss]]:
+        """The near misses of many pairs, which takes hardly longer than those of one."""
+        left, right = self.vocabulary.firsts_alike(left), self.vocabulary.firsts_alike(right)
+        entries = list(self._entries([rule] if rule else self.rules.rules))
+        misses: list[list[NearMiss]] = [[] for _ in left]
+        for owner, entry, match in entries:
+            for pair, miss in stopped_stems(self._matcher, owner, entry, match, left, right):
+                misses[pair].append(miss)
+        rest = np.flatnonzero([not found for found in misses])
+        for owner, entry, _ in entries if len(rest) else ():
+            for pair, miss in missing_heads(self._matcher, owner, entry, left[rest], right[rest]):
+                misses[rest[pair]].append(miss)
+        return [sorted(found, key=lambda miss: miss.distance) for found in misses]
 
     def _entries(self, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Entry, Match]]:
         for rule in rules:
@@ -145,17 +164,3 @@ class Analysis:
         for rule, entry, match in self._entries(self.rules.rules):
             for group in match.groups_with(row).tolist():
                 yield rule, entry, match, group
-
-    def _lemma(self, entry: Entry, match: Match, group: int) -> int:
-        if entry.head is not None:
-            return int(match.heads.rows[group])
-        stem = match.heads.stems[group : group + 1]
-        _, rows = self._matcher.speller.known_forms(entry.forms, stem)
-        return int(rows[np.isin(rows, match.members_of(group))][0])
-
-
-def _links(rule: Rule, match: Match, pair: tuple[int, int]) -> bool:
-    shared = np.intersect1d(match.groups_with(pair[0]), match.groups_with(pair[1]))
-    if rule.kind == "paradigm":
-        return len(shared) > 0
-    return not set(pair).isdisjoint(match.heads.rows[shared].tolist())

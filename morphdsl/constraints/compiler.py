@@ -5,14 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from morphdsl.analysis import Analysis
+from morphdsl.arrays import Indices, dense_ranks, distinct_pairs
 from morphdsl.constraints.links import MOST_WORDS, Attraction, Groups, Pairs
+from morphdsl.constraints.listed import listed_pairs, with_variants
 from morphdsl.constraints.model import Constraints, Origin, Sources
+from morphdsl.constraints.never import never_pairs
 from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import load_word_list
 from morphdsl.keys import Keys
-from morphdsl.language.model import TRANSITIVE, Rule, RuleSet, WordPair
-from morphdsl.matching.matcher import Match
+from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
+from morphdsl.matching.matches import Match
 from morphdsl.matching.vocabulary import Vocabulary
 
 
@@ -67,7 +70,7 @@ def sources_of(analysis: Analysis) -> Sources:
         rule_attract=Attraction.joined([rule_links(analysis, rule) for rule in attracting]),
         rule_repel=Pairs.joined(rule_links(analysis, rule).links for rule in repelling).distinct(),
         transitive=numbers.get(TRANSITIVE),
-        never=listed_pairs(vocabulary, list(rules.never)),
+        never=never_pairs(analysis),
         written_attract=_written_out(analysis, attracting),
         written_repel=_written_out(analysis, repelling).links,
     )
@@ -75,39 +78,48 @@ def sources_of(analysis: Analysis) -> Sources:
 
 def rule_links(analysis: Analysis, rule: Rule) -> Attraction:
     """All that one rule links, before any other has its say."""
+    if rule.extends:
+        return _extended_links(analysis, rule)
     return _links_of(analysis, rule, analysis.matches(rule))
+
+
+def _extended_links(analysis: Analysis, rule: Rule) -> Attraction:
+    """A paradigm's new forms attract the whole lexeme, and others the host and its lemma."""
+    rules, vocabulary = analysis.rules, analysis.vocabulary
+    number = rules.rules.index(rule)
+    lexemes, rows = analysis.lexemes.members(rule)
+    if rule.kind != "paradigm":
+        to_lemmas = Pairs.of_rule(analysis.lexemes.lemma_rows[lexemes], rows, number)
+        to_lemmas = to_lemmas[(to_lemmas.left >= 0) & (to_lemmas.left != to_lemmas.right)]
+        to_hosts = _links_of(analysis, rule, analysis.matches(rule)).links
+        return Attraction(Pairs.joined([to_hosts, with_variants(vocabulary, to_lemmas)]))
+    so_far = [other for other in rules.rules[: number + 1] if not other.repels]
+    so_far = [other for other in so_far if other.name not in rules.left_out or not other.extends]
+    all_lexemes, all_rows = analysis.lexemes.members_of_all(so_far)
+    is_extended = np.isin(all_lexemes, lexemes, kind="table")
+    all_lexemes, all_rows = distinct_pairs(all_lexemes[is_extended], all_rows[is_extended])
+    return Attraction(paradigms=_groups(vocabulary, dense_ranks(all_lexemes), all_rows, number))
 
 
 def _links_of(analysis: Analysis, rule: Rule, matches: list[Match]) -> Attraction:
     number, vocabulary = analysis.rules.rules.index(rule), analysis.vocabulary
     if rule.kind == "paradigm":
-        return Attraction(paradigms=Groups.joined(_groups(vocabulary, m, number) for m in matches))
+        groups = [_groups(vocabulary, match.groups, match.members, number) for match in matches]
+        return Attraction(paradigms=Groups.joined(groups))
     from_heads = [Pairs.of_rule(m.heads.rows[m.groups], m.members, number) for m in matches]
     pairs = Pairs.joined(from_heads)
-    return Attraction(_with_variants(vocabulary, pairs[pairs.left != pairs.right]))
+    return Attraction(with_variants(vocabulary, pairs[pairs.left != pairs.right]))
 
 
-def listed_pairs(vocabulary: Vocabulary, pairs: Sequence[WordPair]) -> Pairs:
-    """The keys that these spellings stand for. `rule` is the position in `pairs`."""
-    which, left, right = vocabulary.locate(pairs)
-    return _with_variants(vocabulary, Pairs(left, right, which))
-
-
-def _groups(vocabulary: Vocabulary, match: Match, rule: int) -> Groups:
-    places, members = vocabulary.with_variants(match.members)
-    groups = match.groups[places]
-    sizes = np.bincount(groups, minlength=len(match.heads))
+def _groups(vocabulary: Vocabulary, groups: Indices, members: Indices, rule: int) -> Groups:
+    places, members = vocabulary.with_variants(members)
+    groups = groups[places]
+    sizes = np.bincount(groups)
     return Groups(members[np.argsort(groups, kind="stable")], sizes, np.full(len(sizes), rule))
 
 
-def _with_variants(vocabulary: Vocabulary, pairs: Pairs) -> Pairs:
-    places, left = vocabulary.with_variants(pairs.left)
-    again, right = vocabulary.with_variants(pairs.right[places])
-    return Pairs(left[again], right, pairs.rule[places[again]])
-
-
 def _written_out(analysis: Analysis, rules: list[Rule]) -> Attraction:
-    """The links that the linguist wrote out, in an `expect` line or in an entry without a stem."""
+    """The links that the linguist wrote out, in an `expect` line or as whole words."""
     fold = analysis.rules.spelling.fold
     expected, written = [], []
     for rule in rules:
@@ -115,8 +127,8 @@ def _written_out(analysis: Analysis, rules: list[Rule]) -> Attraction:
             if example.expected:
                 expected += [(fold(left), fold(right)) for left, right in example.pairs(rule.kind)]
         entries = zip(rule.entries, analysis.matches(rule), strict=True)
-        stemless = [match for entry, match in entries if not entry.forms.measure.most_stems]
-        if stemless:
-            written.append(_links_of(analysis, rule, stemless))
+        listed = [match for entry, match in entries if entry.is_written_out]
+        if listed:
+            written.append(_links_of(analysis, rule, listed))
     pairs = listed_pairs(analysis.vocabulary, expected)
     return Attraction.joined([Attraction(Pairs.of_rule(pairs.left, pairs.right, 0)), *written])

@@ -8,19 +8,30 @@ from pathlib import Path
 
 from attrs import evolve
 
-from morphdsl.errors import MorphError
+from morphdsl.errors import MorphError, did_you_mean
 from morphdsl.language import nodes
+from morphdsl.language.classes import read_lexemes
 from morphdsl.language.clauses import ClauseReader
-from morphdsl.language.definitions import Definitions, Symbol
+from morphdsl.language.definitions import Definitions, PartOptions, Symbol
 from morphdsl.language.diagnostics import RuleError, Source, Span, mistake
-from morphdsl.language.entries import read_entry
+from morphdsl.language.entries import MOST_IN_A_SLOT, read_entry
+from morphdsl.language.exclusive import yielding_to_exclusive
 from morphdsl.language.keywords import NAME_SORTS
 from morphdsl.language.loader import LARGEST_RULE_FILE, Loader, find_rules
-from morphdsl.language.model import TRANSITIVE, Excepted, Rule, RuleSet, WordPair
+from morphdsl.language.model import (
+    TRANSITIVE,
+    Capitalised,
+    Entry,
+    Excepted,
+    Options,
+    Rule,
+    RuleSet,
+    WordPair,
+)
 from morphdsl.language.named_files import read_rule_file
 from morphdsl.language.pattern_reader import PatternReader
 from morphdsl.language.spelling import Spelling
-from morphdsl.language.tables import read_letter, read_map, read_replacements
+from morphdsl.language.tables import read_letter, read_letter_before, read_map, read_replacements
 from morphdsl.language.warnings import Warnings
 
 MOST_RULES = 2_000
@@ -67,6 +78,9 @@ class _Checker:
         self._language = ""
         self._rules: dict[str, Rule] = {}
         self._never: dict[WordPair, Span] = {}
+        self._never_forms: dict[WordPair, Span] = {}
+        self._classes: list[str] = []
+        self._listed = _listed_lexemes(loader.statements)
         self._ignored: list[Excepted] = []
         self._owner: Symbol | None = None  # the rule or definition that is being read
         self._warnings = Warnings()
@@ -92,8 +106,9 @@ class _Checker:
             name=self._source.name,
             language=self._language,
             spelling=self._spelling,
-            rules=tuple(self._finished(rule) for rule in self._rules.values()),
+            rules=self._finished_rules(),
             never=self._never,
+            never_forms=self._never_forms,
             text=text,
             files=tuple(self._loader.files),
             warnings=tuple(self._warnings.diagnostics(self._definitions)),
@@ -101,10 +116,21 @@ class _Checker:
             reread=partial(_rule_set, self._source, self._loader, text),
         )
 
-    def _finished(self, rule: Rule) -> Rule:
-        """The rule with its `allow` lines, and with the `ignore` lines of the whole file."""
-        allowed = self._warnings.allowed(Symbol("rule", rule.name))
-        return evolve(rule, exceptions=(*rule.exceptions, *self._ignored), allowed=allowed)
+    def _finished_rules(self) -> tuple[Rule, ...]:
+        """The rules with their `allow` lines, and with what holds for the whole file."""
+        rules = yielding_to_exclusive(self._rules.values())
+        tests = [test for rule in rules for test in rule.tests()]
+        # The words of `expect` and `reject` keep their capitals only where a rule can see them.
+        respell = str if Capitalised() in tests else self._spelling.lower
+        return tuple(
+            evolve(
+                rule,
+                exceptions=(*rule.exceptions, *self._ignored),
+                examples=tuple(example.respelled(respell) for example in rule.examples),
+                allowed=self._warnings.allowed(Symbol("rule", rule.name)),
+            )
+            for rule in rules
+        )
 
     @contextmanager
     def _collecting_errors(self) -> Iterator[None]:
@@ -120,7 +146,7 @@ class _Checker:
         return ClauseReader(self._pattern_reader(), self._rules, self._loader.lists)
 
     def _read_spelling(self) -> Spelling:
-        """`lowercase` and `alike` hold for the whole file, so they are read first."""
+        """`lowercase`, `alike` and `decompose` hold for the whole file, so they are read first."""
         lowercase: list[tuple[str, str]] = []
         alike: list[tuple[str, str]] = []
         for statement in self._loader.statements:
@@ -128,21 +154,31 @@ class _Checker:
                 replacements = alike if isinstance(statement, nodes.Alike) else lowercase
                 with self._collecting_errors():
                     replacements += read_replacements(statement.table)
-        lower = Spelling(tuple(lowercase)).lower
-        return Spelling(tuple(lowercase), tuple((lower(old), lower(new)) for old, new in alike))
+        present = set(map(type, self._loader.statements))
+        spelling = Spelling(
+            tuple(lowercase),
+            without_marks=nodes.WithoutMarks in present,
+            decomposed=nodes.Decompose in present,
+        )
+        return spelling.with_alike(alike)
 
     def _read_statement(self, statement: nodes.Statement) -> None:
+        if isinstance(statement, nodes.Listing):
+            self._resume_class(statement.name)
+            return
         self._owner = _symbol_of(statement)
         if self._owner and self._owner.sort == "rule":
             # Even a faulty rule gets a place, so that the lines under it are still checked.
             name = self._owner.name
             self._rules.setdefault(name, Rule("attract", name, statement.span))
+            if statement.keyword == "class":
+                self._classes.append(name)
         match statement:
             case nodes.Language():
                 self._set_language(statement.code)
             case nodes.Definition():
                 self._define(statement)
-            case nodes.Rule():
+            case nodes.Rule() | nodes.Class():
                 self._add_rule(statement)
             case nodes.Transitive():
                 self._add_transitive(statement)
@@ -152,6 +188,23 @@ class _Checker:
             case nodes.Never():
                 for pair in self._clause_reader().never_pairs(statement):
                     self._never[pair] = statement.span
+            case nodes.NeverForms():
+                for pair in self._clause_reader().never_forms(statement):
+                    self._never_forms[pair] = statement.span
+
+    def _resume_class(self, name: nodes.Name) -> None:
+        """The class has read these lexemes already. Lines under them belong to it."""
+        if name.text in self._classes:
+            self._owner = Symbol("rule", name.text)
+            return
+        self._owner = Symbol("rule", "")
+        self._rules.setdefault("", Rule("attract", "", name.span))
+        raise mistake(
+            name.span,
+            f"no class above is called `{name.text}`",
+            did_you_mean(name.text, self._classes)
+            or f"to list the forms of single words, write `paradigm {name.text}: go, went, gone`",
+        )
 
     def _read_clause(self, clause: nodes.Clause) -> None:
         if isinstance(clause, nodes.UnparsedClause):
@@ -185,6 +238,8 @@ class _Checker:
         if first != name.span:
             message = f"{symbol} is already defined at {first}"
             raise mistake(name.span, message, "rename one of them")
+        if statement.sort in ("letter", "part"):
+            self._check_capital(symbol, name.span)
         reader = self._pattern_reader()
         match statement:
             case nodes.SetDefinition():
@@ -193,8 +248,22 @@ class _Checker:
                 self._definitions.maps[name.text] = read_map(statement, reader)
             case nodes.LetterDefinition():
                 self._definitions.letters[name.text] = read_letter(statement, reader)
+            case nodes.BeforeDefinition():
+                self._definitions.letters[name.text] = read_letter_before(statement, reader)
+            case nodes.PartDefinition():
+                self._definitions.parts[name.text] = _part_options(statement.options, reader)
 
-    def _add_rule(self, statement: nodes.Rule) -> None:
+    def _check_capital(self, symbol: Symbol, span: Span) -> None:
+        if len(symbol.name) != 1 or not symbol.name.isupper():
+            use = "endings such as `lAr`" if symbol.sort == "letter" else "`A`, or `A1` and `A2`"
+            fix = f"write `{symbol.sort} A = ...`, and then {use}"
+            raise mistake(span, f"a {symbol.sort}'s name is one capital", fix)
+        letter = self._definitions.declared.get(Symbol("letter", symbol.name))
+        if symbol.sort == "part" and letter:
+            message = f"`{symbol.name}` is also a letter, at {letter}"
+            raise mistake(span, message, "choose another capital")
+
+    def _add_rule(self, statement: nodes.Rule | nodes.Class) -> None:
         name = statement.name.text
         if name == TRANSITIVE:
             message = f"a rule cannot be called `{name}`"
@@ -205,11 +274,21 @@ class _Checker:
             raise mistake(statement.name.span, message, "rename one of them")
         self._check_rule_count(statement.span)
         reader = self._pattern_reader()
+        rule = self._rules[name] = Rule(statement.kind, name, statement.span)
+        lexemes = None
+        if isinstance(statement, nodes.Class):
+            lexemes = read_lexemes(statement, self._listed.get(name, []), reader, self._problems)
         entries = []
         for entry in statement.entries:
             with self._collecting_errors():
-                entries.append(read_entry(entry, statement.kind, reader))
-        self._rules[name] = Rule(statement.kind, name, statement.span, tuple(entries))
+                entries += self._entries(entry, rule, lexemes)
+        self._rules[name] = evolve(rule, entries=tuple(entries))
+
+    def _entries(self, node: nodes.Entry, rule: Rule, lexemes: Options | None) -> list[Entry]:
+        entries = read_entry(node, rule.kind, self._pattern_reader(), lexemes)
+        clauses = self._clause_reader()
+        conditions = tuple(clauses.condition(one, rule, entries) for one in node.conditions)
+        return [evolve(entry, conditions=conditions) for entry in entries]
 
     def _add_transitive(self, statement: nodes.Transitive) -> None:
         if statement.kind != "repel":
@@ -228,7 +307,7 @@ def _symbol_of(statement: nodes.Statement) -> Symbol | None:
     match statement:
         case nodes.Definition():
             return Symbol(statement.sort, statement.name.text)
-        case nodes.Rule():
+        case nodes.Rule() | nodes.Class():
             return Symbol("rule", statement.name.text)
         case nodes.Transitive():
             return Symbol("rule", TRANSITIVE)
@@ -239,8 +318,27 @@ def _symbol_of(statement: nodes.Statement) -> Symbol | None:
     return None
 
 
+def _part_options(node: nodes.Patterns | nodes.AnyLetters, reader: PatternReader) -> PartOptions:
+    if isinstance(node, nodes.AnyLetters):
+        return PartOptions(None, node.may_be_empty)
+    texts = reader.texts(node)
+    if not 0 < len(texts) <= MOST_IN_A_SLOT:
+        message = f"a part has from 1 to {MOST_IN_A_SLOT:,} choices"
+        raise mistake(node.span, message, "write `any letters`, or split it into two parts")
+    return PartOptions(tuple(texts), "" in texts)
+
+
+def _listed_lexemes(statements: list[nodes.Statement]) -> dict[str, list[nodes.WordList]]:
+    """The lexemes that are listed for each class, anywhere in the file or its includes."""
+    listed: dict[str, list[nodes.WordList]] = {}
+    for statement in statements:
+        if isinstance(statement, nodes.Listing):
+            listed.setdefault(statement.name.text, []).extend(statement.lexemes)
+    return listed
+
+
 def _declarations(statements: list[nodes.Statement]) -> dict[Symbol, Span]:
-    """Where each set, map and letter is first named, even in a faulty definition."""
+    """Where each set, map, letter and part is first named, even in a faulty definition."""
     declared: dict[Symbol, Span] = {}
     for statement in statements:
         if isinstance(statement, nodes.Definition | nodes.Unparsed) and statement.name:

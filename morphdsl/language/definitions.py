@@ -1,4 +1,4 @@
-"""The sets, maps and letters of a file, by name."""
+"""The sets, maps, letters and parts of a file, by name."""
 
 from typing import TypeVar
 
@@ -7,7 +7,7 @@ from attrs import define, field, frozen
 from morphdsl.errors import did_you_mean
 from morphdsl.language.diagnostics import RuleError, Span, mistake
 from morphdsl.language.nodes import Sort
-from morphdsl.language.patterns import Letter, Pattern, StemMap
+from morphdsl.language.patterns import Letter, LetterBefore, Pattern, StemMap
 
 Value = TypeVar("Value")
 
@@ -23,18 +23,30 @@ class Symbol:
         return f"{self.sort} `{self.name}`"
 
 
+@frozen
+class PartOptions:
+    """What a `part` line lets its capital stand for."""
+
+    texts: tuple[str, ...] | None  # This is None for `any letters`.
+    may_be_empty: bool
+
+
 @define
 class Definitions:
     declared: dict[Symbol, Span]  # where each name is first defined, whether read yet or not
     sets: dict[str, Pattern] = field(factory=dict)
     maps: dict[str, StemMap] = field(factory=dict)
-    letters: dict[str, Letter] = field(factory=dict)
+    letters: dict[str, Letter | LetterBefore] = field(factory=dict)
+    parts: dict[str, PartOptions] = field(factory=dict)
     used: set[Symbol] = field(factory=set)
-    declares_letters: bool = field(init=False)
+    declares_capitals: bool = field(init=False)
 
-    @declares_letters.default
-    def _declares_letters(self) -> bool:
-        return any(symbol.sort == "letter" for symbol in self.declared)
+    @declares_capitals.default
+    def _declares_capitals(self) -> bool:
+        return any(symbol.sort in ("letter", "part") for symbol in self.declared)
+
+    def is_part(self, capital: str) -> bool:
+        return Symbol("part", capital) in self.declared
 
     def look_up(
         self, values: dict[str, Value], symbol: Symbol, span: Span, user: Symbol | None
@@ -59,5 +71,7 @@ class Definitions:
             return f"`{name}` is a set: write `${{{name}}}`"
         if Symbol("map", name) in self.declared:
             return f"`{name}` is a map: write `{name}(~)`"
+        if symbol.sort == "letter" and any(other.sort == "part" for other in self.declared):
+            return f"define it above with `part` or `letter`, or write `{name.lower()}`"
         known = [other.name for other in self.declared if other.sort == symbol.sort]
         return did_you_mean(name, known) or f"define it above: `{symbol.sort} {name} = ...`"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from morphdsl.language.diagnostics import Source, Span, mistake
-from morphdsl.language.keywords import USAGE
 
 DEEPEST_NESTING = 30
 
@@ -14,8 +13,18 @@ _BRACKET = re.compile(r'"[^"\n]*"|[{}\[\]()]')
 _CLOSING = {"{": "}", "[": "]", "(": ")"}
 _STRIPPED_LINE = re.compile(r"\S(.*\S)?")
 _CONTINUING_ENDS = (",", ";", ":", "=", "->", "→")
-# In a list a keyword is just a word, and then a comma, a colon or a bracket follows it.
-_STARTS_STATEMENT = re.compile(rf"\s*({'|'.join(USAGE)})\s+(?!->)[^\s,;:}}\]→]")
+# Such a line is a new statement even if the one above is unfinished. In a list a keyword is just a
+# word, and then a comma, a colon or a bracket follows it. Keywords that are not named here may
+# start a line of `never` pairs.
+_STARTS_STATEMENT = re.compile(
+    r"""
+      (language|include|alike|lowercase|paradigm|attract|repel|never|ignore
+       |if|unless|except|expect|reject|allow) \s+ (?!->) [^\s,;:}\]→]
+    | (set|map|letter|part) \s+ [^\s=]+ \s* =
+    | class \s+ [^\s(]+ \s* \(
+    """,
+    re.VERBOSE,
+)
 
 
 def split_statements(source: Source) -> Iterator[tuple[Span, str]]:
@@ -24,7 +33,8 @@ def split_statements(source: Source) -> Iterator[tuple[Span, str]]:
     start = end = open_brackets = 0
     continues = False
     for line in _STRIPPED_LINE.finditer(code):
-        if not continues or _STARTS_STATEMENT.match(line[0]):
+        is_table_row = end > 0 and line[0].startswith("|")
+        if not is_table_row and (not continues or _STARTS_STATEMENT.match(line[0])):
             if end:
                 yield Span(source, start, end), code[start:end]
             start = line.start()

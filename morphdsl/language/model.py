@@ -1,8 +1,8 @@
 """Checked rules: every name resolved, every limit met."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Literal
 
@@ -14,11 +14,12 @@ from morphdsl.language.patterns import Pattern
 from morphdsl.language.spelling import Replacements, Spelling
 
 Kind = Literal["paradigm", "attract", "repel"]
-Subject = Literal["stem", "word"]
 Relation = Literal["starts", "ends", "contains", "is"]
 WordPair = tuple[str, str]
 
 TRANSITIVE = "transitively"
+WORD = "word"  # A test of this subject is about the matched word. Any other subject is a part.
+NO_TEXT = "\n"  # This is a principal part that a lexeme lacks. No key is spelled with it.
 WARNINGS = (
     "unused",
     "duplicate",
@@ -27,6 +28,7 @@ WARNINGS = (
     "rejects-nothing",
     "foreign-letter",
     "bare-name",
+    "same-braces",
 )
 
 
@@ -40,18 +42,18 @@ class ConditionTest:
 
 @frozen
 class Shape(ConditionTest):
-    """The stem or word starts with, ends with, contains or is one of these texts."""
+    """The word or a part starts with, ends with, contains or is one of these texts."""
 
-    subject: Subject
+    subject: str
     relation: Relation
     texts: tuple[str, ...]
 
 
 @frozen
 class Length(ConditionTest):
-    """The stem or word is longer, or else shorter, than so many letters."""
+    """The word or a part is longer, or else shorter, than so many letters."""
 
-    subject: Subject
+    subject: str
     longer: bool
     than: int
 
@@ -72,26 +74,63 @@ class Taken(ConditionTest):
 
 
 @frozen
+class Capitalised(ConditionTest):
+    """The word starts with a capital. A vocabulary in lower case cannot tell."""
+
+
+@frozen
+class AnyOf(ConditionTest):
+    """One of the tests that `or` joins holds."""
+
+    alternatives: tuple["Condition", ...]
+
+
+@frozen
 class Condition:
     test: ConditionTest
     wanted: bool  # true for `if`, false for `unless`
     span: Span = field(eq=False)
 
+    @property
+    def tests(self) -> list[ConditionTest]:
+        """Its one test, or those that `or` joins."""
+        if isinstance(self.test, AnyOf):
+            return [alternative.test for alternative in self.test.alternatives]
+        return [self.test]
+
+
+@frozen(cache_hash=True)
+class Options:
+    """What some parts may stand for: a row for each choice, with a text for each of the parts.
+
+    A `part` has a table of one column. A class has a column for each principal part.
+    """
+
+    names: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@frozen(cache_hash=True)
+class Template:
+    """The words that fit a pattern. A part with no options, such as the stem, is any letters."""
+
+    pattern: Pattern
+    options: tuple[Options, ...] = ()
+
 
 @frozen
-class Template:
-    """A way to recognise a word: its prefix and suffix, or the whole of it as the suffix."""
+class FormsOf:
+    """These lemmas, with the forms that these earlier rules give them."""
 
-    prefix: str
-    suffix: str
-    has_stem: bool
+    lemmas: tuple[str, ...]
+    rules: tuple[str, ...]
 
 
 @frozen
 class Excepted:
     """The words of an `except` or `ignore` line."""
 
-    test: tuple[Template, ...] | Taken
+    test: tuple[Template, ...] | Taken | FormsOf
     span: Span = field(eq=False)
 
 
@@ -101,7 +140,20 @@ class Entry:
 
     head: Pattern | None
     forms: Pattern
-    templates: tuple[Template, ...] = field(eq=False)
+    labelled: Pattern  # These are the same forms as they were written: in order, and with labels.
+    template: Template  # It recognises the matched words.
+    conditions: tuple[Condition, ...] = ()
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The names of its parts, the stem among them."""
+        chosen = [name for options in self.template.options for name in options.names]
+        return self.template.pattern.measure.names.union(chosen)
+
+    @property
+    def is_written_out(self) -> bool:
+        """Whether it lists whole words, directly or as the lexemes of a class."""
+        return all(name.startswith("<") for name in self.names)
 
 
 @frozen
@@ -112,6 +164,10 @@ class Example:
     words: tuple[str, ...]
     given: tuple[str, ...]
     span: Span
+
+    def respelled(self, respell: Callable[[str], str]) -> "Example":
+        words = tuple(dict.fromkeys(map(respell, self.words)))
+        return evolve(self, words=words, given=tuple(map(respell, self.given)))
 
     def pairs(self, kind: Kind) -> list[WordPair]:
         if kind == "paradigm" and self.expected:
@@ -131,6 +187,14 @@ class Rule:
     exceptions: tuple[Excepted, ...] = ()
     examples: tuple[Example, ...] = ()
     allowed: frozenset[str] = frozenset()
+    lemma: Pattern | None = None
+    extends: tuple[str, ...] = ()  # Its forms join the paradigms of these rules.
+    exclusive: Span | None = field(default=None, eq=False)  # the line that says so
+
+    def tests(self) -> Iterator[ConditionTest]:
+        """Every test in its conditions, and in those of its entries."""
+        for condition in chain(self.conditions, *(entry.conditions for entry in self.entries)):
+            yield from condition.tests
 
     @property
     def repels(self) -> bool:
@@ -148,6 +212,7 @@ class RuleSet:
     spelling: Spelling
     rules: tuple[Rule, ...]
     never: dict[WordPair, Span]
+    never_forms: dict[WordPair, Span]  # The forms of these pairs of lemmas are kept apart.
     text: str = field(repr=False)  # one self-contained file, with includes and lists written in
     files: tuple[Path, ...]
     warnings: tuple[Diagnostic, ...]
@@ -161,8 +226,8 @@ class RuleSet:
         A letter that the file cannot do without, such as the key of a `letter`, stays as it is.
         """
         text = self.spelling.fold(self.text)
-        used = [(letter, other) for letter, other in alike if letter in text]
-        unused = [(letter, other) for letter, other in alike if letter not in text]
+        used = [pair for pair in alike if self.spelling.normal(pair[0]) in text]
+        unused = [pair for pair in alike if pair not in used]
         rules = evolve(self, spelling=self.spelling.with_alike(unused))
         if not used:
             return rules

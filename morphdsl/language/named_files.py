@@ -39,8 +39,9 @@ def read_rule_file(name: str, path: Path, largest: int) -> Source:
     if path.resolve().suffix.lower() == ".morph" or not source.text.strip():
         return source
     statements = list(parse(source, []))
-    faulty = sum(isinstance(one, nodes.Unparsed | nodes.UnparsedClause) for one in statements)
-    if 2 * faulty >= len(statements):
+    # A listing has no keyword, so `password: swordfish` parses as one.
+    doubtful = nodes.Unparsed | nodes.UnparsedClause | nodes.Listing
+    if 2 * sum(isinstance(one, doubtful) for one in statements) >= len(statements):
         raise MorphError(
             f"{path}: is not a rule file; if it is meant as one, end its name in .morph "
             "to see its mistakes"

@@ -9,9 +9,9 @@ from attrs import frozen
 
 from morphdsl.language.diagnostics import Span
 from morphdsl.language.model import ConditionTest, Kind
-from morphdsl.language.patterns import Position
+from morphdsl.language.patterns import Label, Position
 
-Sort = Literal["set", "map", "letter", "rule"]  # what a name can stand for
+Sort = Literal["set", "map", "letter", "part", "rule"]  # what a name can stand for
 
 
 @frozen
@@ -43,6 +43,25 @@ class SetReference(Node):
 
 
 @frozen
+class Principal(Node):
+    """`<past>`: a principal part of a class."""
+
+    name: str  # with its angle brackets
+
+
+@frozen
+class Subject(Node):
+    """`stem`, `word` or a part, in a condition."""
+
+    text: str
+
+
+@frozen
+class AnyLetters(Node):
+    may_be_empty: bool  # `[any letters]`
+
+
+@frozen
 class FromFile(Node):
     path: str
 
@@ -64,11 +83,11 @@ class Stem(Node):
 
 
 @frozen
-class ChangedStem(Node):
-    """`umlaut(~)`"""
+class Changed(Node):
+    """`umlaut(~)`, or the same with a part."""
 
     map: Name
-    stem: "Stem | ChangedStem"
+    inner: "Stem | Changed | Letters | Principal"
 
 
 @frozen
@@ -85,19 +104,27 @@ class Optional(Node):
     options: tuple["Pattern | None", ...]
 
 
-Part = Letters | Quoted | SetReference | Stem | ChangedStem | Choice | Optional
+@frozen
+class Labelled(Node):
+    """`plural: s` in braces, or a form in a cell of a paradigm table."""
+
+    label: Label
+    pattern: "Pattern | None"
+
+
+Item = Letters | Quoted | SetReference | Principal | Stem | Changed | Choice | Optional | Labelled
 
 
 @frozen
 class Pattern(Node):
-    """Parts side by side, such as `ge~{t, en}`."""
+    """Items side by side, such as `ge~{t, en}`."""
 
-    parts: tuple[Part, ...]
+    items: tuple[Item, ...]
 
 
 @frozen
 class Patterns(Node):
-    """Patterns with commas between them."""
+    """Patterns with commas between them, or the cells of a paradigm table."""
 
     options: tuple[Pattern, ...]
 
@@ -118,15 +145,30 @@ Table = tuple[Change, ...]
 
 @frozen
 class Entry(Node):
-    """`left -> right`, or `left` alone."""
+    """`left -> right`, or `left` alone. A table adds to the right, or takes its place."""
 
     left: Patterns
     right: Patterns | None
+    conditions: tuple["Condition", ...]
+    table: Patterns | None
 
 
 @frozen
-class WordPair(Node):
-    words: tuple[Word, ...]  # The checker counts them, so that it can give a plain message.
+class Words(Node):
+    """Words with spaces between them. The checker counts them, to give a plain message."""
+
+    words: tuple[Word, ...]
+
+
+@frozen
+class WordList(Node):
+    """Words, with or without commas between them, up to a semicolon."""
+
+    phrases: tuple[Words, ...]
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for phrase in self.phrases for word in phrase.words]
 
 
 @frozen
@@ -141,6 +183,11 @@ class Forms(Node):
     """Patterns for whole words, in a condition."""
 
     patterns: Patterns
+
+
+@frozen
+class FormsOf(Node):
+    lemmas: Texts
 
 
 @frozen
@@ -159,6 +206,14 @@ class Test(Node):
 
     kind: type[ConditionTest]
     arguments: tuple[object, ...]
+
+
+@frozen
+class Alternative(Node):
+    """One of the tests that `or` joins."""
+
+    negation: str | None
+    test: Test
 
 
 # Statements
@@ -196,6 +251,16 @@ class Alike(Statement):
 
 
 @frozen
+class WithoutMarks(Statement):
+    """`alike without marks`"""
+
+
+@frozen
+class Decompose(Statement):
+    """`decompose`"""
+
+
+@frozen
 class Lowercase(Statement):
     table: Table
 
@@ -229,10 +294,40 @@ class LetterDefinition(Definition):
 
 
 @frozen
+class BeforeDefinition(Definition):
+    sort = "letter"
+    table: Table
+    replacing: Table | None
+    otherwise: Pattern | None
+
+
+@frozen
+class PartDefinition(Definition):
+    sort = "part"
+    options: Patterns | AnyLetters
+
+
+@frozen
 class Rule(Statement):
     kind: Kind
     name: Name
     entries: tuple[Entry, ...]
+
+
+@frozen
+class Class(Statement):
+    kind: ClassVar[Kind] = "paradigm"
+    name: Name
+    principal_parts: Patterns
+    entries: tuple[Entry, ...]
+
+
+@frozen
+class Listing(Statement):
+    """`strong: give gave given; take took taken`"""
+
+    name: Name
+    lexemes: tuple[WordList, ...]
 
 
 @frozen
@@ -242,7 +337,12 @@ class Transitive(Statement):
 
 @frozen
 class Never(Statement):
-    pairs: tuple[WordPair, ...] | FromFile
+    pairs: tuple[Words, ...] | FromFile
+
+
+@frozen
+class NeverForms(Statement):
+    lemmas: tuple[WordList, ...]
 
 
 @frozen
@@ -263,12 +363,27 @@ class UnparsedClause(Clause):
 @frozen
 class Condition(Clause):
     wanted: bool  # `if`, and not `unless`
-    test: Test
+    alternatives: tuple[Alternative, ...]
 
 
 @frozen
 class Except(Clause):
-    words: Patterns | FromFile | RuleNames | EarlierRules
+    words: Patterns | FromFile | FormsOf | RuleNames | EarlierRules
+
+
+@frozen
+class Lemma(Clause):
+    forms: Patterns
+
+
+@frozen
+class Extends(Clause):
+    rules: RuleNames | EarlierRules
+
+
+@frozen
+class Exclusive(Clause):
+    """`exclusive`"""
 
 
 @frozen

@@ -1,5 +1,6 @@
 """Parsing each statement with the Lark grammar, and making nodes of the result."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -8,25 +9,33 @@ from itertools import islice
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark.exceptions import VisitError
 from lark.tree import Meta
 
 from morphdsl.language import model, nodes
 from morphdsl.language.diagnostics import Diagnostic, RuleError, Source, Span
-from morphdsl.language.keywords import CLAUSE_USAGE, USAGE
+from morphdsl.language.keywords import CELL_USAGE, CLAUSE_USAGE, LISTING_USAGE, USAGE
 from morphdsl.language.lines import check_brackets, split_statements
+from morphdsl.language.paradigm_tables import read_cells
+from morphdsl.language.patterns import Label
 from morphdsl.language.syntax_errors import syntax_error, unknown_keyword
+
+# A line that lists the lexemes of a class starts with its name and a colon, and has only words.
+_LISTING = re.compile(r"(?P<name>[^\s:]+)\s*:(?!.*(~|->|→))", re.DOTALL)
 
 
 def parse(source: Source, problems: list[Diagnostic]) -> Iterator[nodes.Statement]:
     """The statements of a file. Syntax errors go to `problems`, and parsing goes on."""
     for span, code in split_statements(source):
         keyword = code.split(maxsplit=1)[0]
-        if keyword not in USAGE:
-            problems.extend(unknown_keyword(span, code).diagnostics)
-            yield nodes.Unparsed(span, None)
-            continue
+        listing = _LISTING.match(code)
         try:
-            yield _parse_statement(span, code)
+            if keyword in USAGE:
+                yield _parse(span, code, "start", USAGE[keyword])
+            elif listing and listing["name"] not in USAGE:
+                yield _parse(span, code, "listing", LISTING_USAGE)
+            else:
+                raise unknown_keyword(span, code)
         except RuleError as error:
             problems.extend(error.diagnostics)
             if keyword in CLAUSE_USAGE:
@@ -38,24 +47,32 @@ def parse(source: Source, problems: list[Diagnostic]) -> Iterator[nodes.Statemen
 @cache
 def _parser() -> Lark:
     grammar = files("morphdsl.grammar").joinpath("morph.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", propagate_positions=True)
+    starts = ["start", "listing", "patterns"]
+    return Lark(grammar, parser="lalr", propagate_positions=True, start=starts)
 
 
-def _parse_statement(span: Span, code: str) -> nodes.Statement:
+def _parse(span: Span, code: str, start: str, usage: str) -> Any:
+    """The node for a text that the grammar's rule `start` describes."""
     check_brackets(span, code)
     try:
-        tree = _parser().parse(code)
+        return _NodeMaker(span).transform(_parser().parse(code, start))
     except UnexpectedInput as error:
         ends_early = isinstance(error, UnexpectedToken) and error.token.type == "$END"
         position = len(code) if ends_early else error.pos_in_stream or 0
-        raise syntax_error(span, code, position) from None
-    return _NodeMaker(span).transform(tree)
+        raise syntax_error(span, code, position, usage) from None
+    except VisitError as error:  # Lark wraps a mistake that is found in a paradigm table.
+        raise error.orig_exc from None
+
+
+def _parse_cell(span: Span, code: str) -> nodes.Patterns:
+    cell: nodes.Patterns = _parse(span, code, "patterns", CELL_USAGE)
+    return cell
 
 
 def _name_after_keyword(span: Span, code: str) -> nodes.Name | None:
     """The name in a faulty statement, if the parser gets that far."""
     with suppress(UnexpectedInput):
-        for token in islice(_parser().parse_interactive(code).iter_parse(), 2):
+        for token in islice(_parser().parse_interactive(code, "start").iter_parse(), 2):
             if token.type == "NAME":
                 return _NodeMaker(span).NAME(token)
     return None
@@ -97,12 +114,25 @@ class _NodeMaker(Transformer[Token, nodes.Statement]):
         return str(token)
 
     # These rules have any number of parts.
-    table = entries = word_pairs = names = others = given = _as_tuple
+    table = entries = conditions = alternatives = _as_tuple
+    word_pairs = word_lists = names = others = given = _as_tuple
     patterns = _with_tuple(nodes.Patterns)
     pattern = _with_tuple(nodes.Pattern)
     choice = _with_tuple(nodes.Choice)
     optional = _with_tuple(nodes.Optional)
-    word_pair = _with_tuple(nodes.WordPair)
+    words = _with_tuple(nodes.Words)
+
+    @v_args(inline=True)
+    def table_entry(self, table: nodes.Patterns) -> nodes.Entry:
+        """A table with no lemma above it is a paradigm with no arrow."""
+        return nodes.Entry(table.span, table, None, (), None)
+
+    @v_args(inline=True, meta=True)
+    def labelled_option(
+        self, meta: Meta, label: str, pattern: nodes.Pattern | None
+    ) -> nodes.Pattern:
+        span, name = self.span_of(meta), " ".join(label.removesuffix(":").split())
+        return nodes.Pattern(span, (nodes.Labelled(span, Label(name), pattern),))
 
     @v_args(inline=True)
     def at_least(self, count: int | None) -> int:
@@ -126,6 +156,18 @@ class _NodeMaker(Transformer[Token, nodes.Statement]):
     def SET(self, token: Token) -> nodes.SetReference:
         return nodes.SetReference(self.span_of(token), token.removeprefix("${").removesuffix("}"))
 
+    def PRINCIPAL(self, token: Token) -> nodes.Principal:
+        return nodes.Principal(self.span_of(token), str(token))
+
+    def SUBJECT(self, token: Token) -> nodes.Subject:
+        return nodes.Subject(self.span_of(token), str(token))
+
+    def ANY_LETTERS(self, token: Token) -> nodes.AnyLetters:
+        return nodes.AnyLetters(self.span_of(token), token.startswith("["))
+
+    def PARADIGM_TABLE(self, token: Token) -> nodes.Patterns:
+        return read_cells(self.span_of(token), str(token), _parse_cell)
+
     def FROM_FILE(self, token: Token) -> nodes.FromFile:
         return nodes.FromFile(self.span_of(token), token.split('"')[1])
 
@@ -139,7 +181,9 @@ class _NodeMaker(Transformer[Token, nodes.Statement]):
         return token.startswith("longer")
 
     def CONDITION(self, token: Token) -> bool:
-        return str(token) == "if"
+        return token.rstrip() == "if"
+
+    ENTRY_CONDITION = CONDITION
 
     def EXPECTATION(self, token: Token) -> bool:
         return str(token) == "expect"

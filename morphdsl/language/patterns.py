@@ -1,9 +1,11 @@
 """Patterns: what stands on either side of a rule's arrow.
 
 A pattern stays a tree, so that stacked suffix slots are never listed in full. Its leaves are
-the `Stem` and `Slot`s. A slot holds alternative pieces, and a piece is a row of atoms: plain
-text, and `Letter`s that their context spells. `~{lAr, s}` is a `Sequence` of the stem and a slot
-with the pieces `("l", A, "r")` and `("s",)`.
+`Part`s, of which the stem is one, and `Slot`s. A slot holds alternative pieces, and a piece is a
+row of atoms: plain text, and `Letter`s that their context spells. `~{lAr, s}` is a `Sequence` of
+the stem and a slot with the pieces `("l", A, "r")` and `("s",)`.
+
+Two more leaves are taken out before matching: `Label` and `LetterBefore`; see `rewriting.py`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,6 +17,8 @@ from attrs import field, frozen
 
 # Neighbouring slots are multiplied out up to this size: one lookup is cheaper than two steps.
 _SMALL_SLOT = 12
+
+STEM = "~"  # the stem's name among the parts
 
 Position = Literal["first", "last", "initial", "final"]
 
@@ -39,7 +43,8 @@ class StemMap:
     name: str
     position: Position
     changes: tuple[tuple[str, str], ...]
-    keeps_others: bool  # `else ~`: a stem that no change fits stays as it is
+    # A stem that no change fits gets this text in front of it, or gives no form if it is None.
+    otherwise: str | None
 
 
 @frozen
@@ -47,11 +52,18 @@ class Measure:
     """What must be known about a pattern without walking it."""
 
     forms: int = 1
-    length: int = 0  # of the longest form, without its stem
+    length: int = 0  # of the longest form, with each part or label as one letter
     depth: int = 1
-    fewest_stems: int = 0
-    most_stems: int = 0
+    parts: frozenset["Part"] = frozenset()
+    sure_names: frozenset[str] = frozenset()  # of the parts that every form has
     letters: frozenset[Letter] = frozenset()
+    has_labels: bool = False
+    looks_ahead: bool = False  # It holds a `LetterBefore`.
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The names of the parts that some form has."""
+        return frozenset(part.name for part in self.parts)
 
 
 @frozen(cache_hash=True)
@@ -77,17 +89,47 @@ class Slot:
         return Measure(forms=len(self.pieces), length=longest, letters=frozenset(letters))
 
 
-@frozen
-class Stem:
-    """`~`, changed by each of these maps in turn."""
+@frozen(cache_hash=True)
+class Part:
+    """`~`, `P` or `<past>`: the same letters wherever it stands in an entry.
 
+    It is changed by each of the maps in turn.
+    """
+
+    name: str
+    may_be_empty: bool = False
     maps: tuple[StemMap, ...] = ()
-    measure = Measure(fewest_stems=1, most_stems=1)
+
+    @property
+    def measure(self) -> Measure:
+        return Measure(length=1, parts=frozenset([self]), sure_names=frozenset([self.name]))
+
+
+@frozen
+class Label:
+    """The name of the forms that pass through it, such as `genitive`. It spells nothing."""
+
+    row: str
+    column: str = ""
+    title: str = ""  # the top left cell of its table
+    columns: tuple[str, ...] = ()
+    measure = Measure(length=1, has_labels=True)
+
+    def __str__(self) -> str:
+        return " ".join(text for text in (self.title, self.row, self.column) if text)
+
+
+@frozen
+class LetterBefore:
+    """A capital that is spelled according to what follows it, and is a map of that."""
+
+    change: StemMap
+    measure = Measure(length=1, looks_ahead=True)
 
 
 @frozen(cache_hash=True)
 class Sequence:
-    parts: tuple["Pattern", ...]
+    items: tuple["Pattern", ...]
     measure: Measure = field(eq=False, repr=False)
 
 
@@ -97,40 +139,52 @@ class Choice:
     measure: Measure = field(eq=False, repr=False)
 
 
-Pattern = Slot | Stem | Sequence | Choice
-Form = tuple[str | Letter | Stem, ...]  # one way through a pattern
+Pattern = Slot | Part | Label | LetterBefore | Sequence | Choice
+Form = tuple[str | Letter | Part, ...]  # one way through a pattern
 EMPTY_PIECE: Piece = ()
 EMPTY = Slot((EMPTY_PIECE,))
+NO_FORM = Slot(())
 
 
 def text_slot(texts: Iterable[str]) -> Slot:
     return Slot(tuple((text,) if text else EMPTY_PIECE for text in dict.fromkeys(texts)))
 
 
-def sequence(parts: list[Pattern]) -> Pattern:
-    """The parts side by side."""
-    if len(parts) == 1:
-        return parts[0]
+def sequence(items: list[Pattern]) -> Pattern:
+    """The items side by side."""
+    if len(items) == 1:
+        return items[0]
     merged: list[Pattern] = []
-    for part in parts:
+    for item in items:
         last = merged[-1] if merged else None
-        if isinstance(last, Slot) and isinstance(part, Slot) and _worth_merging(last, part):
-            pieces = [_joined(left + right) for left, right in product(last.pieces, part.pieces)]
+        if isinstance(last, Slot) and isinstance(item, Slot) and _worth_merging(last, item):
+            pieces = [_joined(left + right) for left, right in product(last.pieces, item.pieces)]
             merged[-1] = Slot(tuple(dict.fromkeys(pieces)))
-        elif part != EMPTY:
-            merged.append(part)
+        elif item != EMPTY:
+            merged.append(item)
     if len(merged) < 2:
         return merged[0] if merged else EMPTY
-    sizes = [part.measure for part in merged]
-    measure = Measure(
+    sizes = [item.measure for item in merged]
+    measure = _combined(
+        sizes,
         forms=prod(size.forms for size in sizes),
         length=sum(size.length for size in sizes),
-        depth=1 + max(size.depth for size in sizes),
-        fewest_stems=sum(size.fewest_stems for size in sizes),
-        most_stems=sum(size.most_stems for size in sizes),
-        letters=frozenset().union(*(size.letters for size in sizes)),
+        sure_names=frozenset().union(*(size.sure_names for size in sizes)),
     )
-    return Sequence(tuple(merged), measure)
+    return Sequence(tuple(merged), measure) if measure.forms else NO_FORM
+
+
+def _combined(sizes: list[Measure], forms: int, length: int, sure_names: frozenset[str]) -> Measure:
+    return Measure(
+        forms=forms,
+        length=length,
+        depth=1 + max(size.depth for size in sizes),
+        parts=frozenset().union(*(size.parts for size in sizes)),
+        sure_names=sure_names,
+        letters=frozenset().union(*(size.letters for size in sizes)),
+        has_labels=any(size.has_labels for size in sizes),
+        looks_ahead=any(size.looks_ahead for size in sizes),
+    )
 
 
 def _worth_merging(left: Slot, right: Slot) -> bool:
@@ -153,16 +207,14 @@ def choice(options: list[Pattern]) -> Pattern:
     merged = list(dict.fromkeys(others))
     if pieces:
         merged.insert(0, Slot(tuple(dict.fromkeys(pieces))))
-    if len(merged) == 1:
-        return merged[0]
+    if len(merged) < 2:
+        return merged[0] if merged else NO_FORM
     sizes = [option.measure for option in merged]
-    measure = Measure(
+    measure = _combined(
+        sizes,
         forms=sum(size.forms for size in sizes),
         length=max(size.length for size in sizes),
-        depth=1 + max(size.depth for size in sizes),
-        fewest_stems=min(size.fewest_stems for size in sizes),
-        most_stems=max(size.most_stems for size in sizes),
-        letters=frozenset().union(*(size.letters for size in sizes)),
+        sure_names=frozenset.intersection(*(size.sure_names for size in sizes)),
     )
     return Choice(tuple(merged), measure)
 
@@ -181,20 +233,22 @@ def _joined(piece: Piece) -> Piece:
 def listed(pattern: Pattern) -> Iterator[Form]:
     """Every form of a pattern, as the atoms that it is made of."""
     match pattern:
-        case Stem():
+        case Part():
             yield (pattern,)
+        case Label():
+            yield ()
         case Slot(pieces):
             yield from pieces
         case Choice(options):
             for option in options:
                 yield from listed(option)
-        case Sequence(parts):
-            for forms in product(*map(listed, parts)):
+        case Sequence(items):
+            for forms in product(*map(listed, items)):
                 yield sum(forms, ())
 
 
 def possible_texts(atoms: Form, stem: str = "~") -> Iterable[str]:
-    """Every way to spell these atoms, whatever stands to their left."""
+    """Every way to spell these atoms, whatever stands to their left. `stem` is put for a part."""
     # Most forms have no letter to choose, and joining them is much quicker than a product.
     texts = []
     for atom in atoms:
@@ -204,10 +258,10 @@ def possible_texts(atoms: Form, stem: str = "~") -> Iterable[str]:
     return ["".join(texts)]
 
 
-def _spellings(atom: str | Letter | Stem, stem: str) -> list[str]:
+def _spellings(atom: str | Letter | Part, stem: str) -> list[str]:
     if isinstance(atom, str):
         return [atom]
-    if isinstance(atom, Stem):
+    if isinstance(atom, Part):
         return [stem]
     texts: set[str] = set()
     for piece in {*atom.choices.values(), atom.otherwise}:
@@ -216,12 +270,12 @@ def _spellings(atom: str | Letter | Stem, stem: str) -> list[str]:
     return sorted(texts)
 
 
-def stems_in(pattern: Pattern) -> set[Stem]:
+def slots_in(pattern: Pattern) -> set[Slot]:
     match pattern:
-        case Stem():
+        case Slot():
             return {pattern}
-        case Choice(children) | Sequence(children) if pattern.measure.most_stems:
-            return set().union(*map(stems_in, children))
+        case Choice(children) | Sequence(children):
+            return set().union(*map(slots_in, children))
     return set()
 
 

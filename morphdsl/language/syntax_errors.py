@@ -6,6 +6,10 @@ from morphdsl.errors import did_you_mean
 from morphdsl.language.diagnostics import RuleError, Span, mistake
 from morphdsl.language.keywords import USAGE
 
+ROUND_BRACKETS = (
+    "round brackets are for stem changes, as in `umlaut(~)`",
+    "write an optional part in square brackets, and alternatives in braces",
+)
 _RULE = r"(?:paradigm|attract|repel)"
 # Each mistake is an expression, a message and a fix. The expression's group marks the faulty
 # text, which {0} repeats in the message and the fix. The first expression that matches wins.
@@ -28,13 +32,22 @@ _COMMON_MISTAKES = [
         "a colon is missing after the rule's name",
         "write `{0}:`",
     ),
-    (r"^(?:set|map|letter)\s+([^\s=:]+)\s*[:{]", "`=` is missing after the name", "write `{0} =`"),
+    (
+        r"^(?:set|map|letter|part)\s+([^\s=:]+)\s*[:{]",
+        "`=` is missing after the name",
+        "write `{0} =`",
+    ),
     (
         r"^map\s+[^\s=]+\s*=\s*(\{)",
         "this map does not say where it changes the stem",
         "put `first`, `last`, `initial` or `final` before the brace",
     ),
     (r"^(?:map|letter)\b[^{]*\{.*?(->)", "a table pairs letters with a colon", "write `a: ä`"),
+    (
+        r"^class\s+([^\s(:]+)\s*:",
+        "this class does not name its principal parts",
+        "write them in brackets: `class {0}(<base>, <past>): ...`",
+    ),
     (r"(?:->|→)[^;]*?(->|→)", "a rule has one arrow", "list the forms with commas: `~ -> ~s, ~ed`"),
     (r"(->|→)\s*$", "nothing follows the arrow", "add the forms, such as `~s`"),
     (r":\s*(->|→)", "nothing stands before the arrow", "write `~` for any word: `~ -> ~s`"),
@@ -46,14 +59,8 @@ _COMMON_MISTAKES = [
         "apply it to each stem in turn: `{{soft(~), soft(umlaut(~))}}`",
     ),
     (
-        r"(\([^~()]*\))",
-        "round brackets are for stem changes, as in `umlaut(~)`",
-        "write an optional part in square brackets, and alternatives in braces",
-    ),
-    (
-        r"^(?:if|unless)\s+(not)\b",
-        "conditions have no `not`",
-        "write `unless` for `if not`",
+        r"^(?!class\s)[^()]*(\([^~()<]*\))",
+        *ROUND_BRACKETS,
     ),
 ]
 _LONGEST_SEARCHED = 2000  # Some of the expressions above take quadratic time.
@@ -72,13 +79,13 @@ def unknown_keyword(span: Span, code: str) -> RuleError:
     return mistake(span.part(0, len(word)), f"a line cannot start with `{word[:40]}`", fix)
 
 
-def syntax_error(span: Span, code: str, position: int) -> RuleError:
-    """The error for a statement that stops making sense at `position`."""
+def syntax_error(span: Span, code: str, position: int, usage: str) -> RuleError:
+    """The error for a statement, or a cell of a table, that stops making sense at `position`."""
     recognised = _recognise(_COMMON_MISTAKES, span, code)
     if recognised:
         return recognised
     keyword = code.split(maxsplit=1)[0]
-    fix = f"write it like {USAGE[keyword]}"
+    fix = f"write it like {usage}"
     unexpected = re.match(r"\w+|\S", code[position:])
     if unexpected:
         place = span.part(position, position + unexpected.end())

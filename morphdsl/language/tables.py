@@ -2,33 +2,42 @@
 
 from morphdsl.language import nodes, patterns
 from morphdsl.language.diagnostics import RuleError, Span, mistake
-from morphdsl.language.pattern_reader import MOST_LISTED, PatternReader
-from morphdsl.language.patterns import Letter, Piece, Slot, Stem, StemMap
+from morphdsl.language.pattern_reader import MARK_HOLDER, MOST_LISTED, PatternReader
+from morphdsl.language.patterns import STEM, Letter, LetterBefore, Part, Piece, Slot, StemMap
 
 
 def read_map(node: nodes.MapDefinition, reader: PatternReader) -> StemMap:
-    if node.otherwise and reader.pattern(node.otherwise) != Stem():
+    if node.otherwise and reader.pattern(node.otherwise) != Part(STEM):
         raise mistake(
             node.otherwise.span, "a map can only leave other stems as they are", "write `else ~`"
         )
     changes = []
     for key, change in _changes_by_key(node.table, reader).items():
-        results = reader.texts(change.result, stem=key) if change.result else [""]
-        if len(results) > 1:
-            raise _several_results(change.span)
-        changes.append((key, results[0]))
-    keeps_others = node.otherwise is not None
-    return StemMap(node.name.text, node.position, tuple(changes), keeps_others)
+        changes.append((key, _one_text(change.result, change.span, reader, stem=key)))
+    otherwise = "" if node.otherwise else None
+    return StemMap(node.name.text, node.position, tuple(changes), otherwise)
+
+
+def read_letter_before(node: nodes.BeforeDefinition, reader: PatternReader) -> LetterBefore:
+    changes = {}
+    for key, change in _changes_by_key(node.table, reader).items():
+        changes[key] = _one_text(change.result, change.span, reader) + key
+    for key, change in _changes_by_key(node.replacing or (), reader).items():
+        changes[key] = _one_text(change.result, change.span, reader)
+    otherwise = _one_text(node.otherwise, node.otherwise.span, reader) if node.otherwise else None
+    return LetterBefore(StemMap(node.name.text, "initial", tuple(changes.items()), otherwise))
+
+
+def _one_text(
+    node: nodes.Pattern | None, span: Span, reader: PatternReader, stem: str | None = None
+) -> str:
+    results = reader.texts(node, stem) if node else [""]
+    if len(results) != 1:
+        raise _several_results(span)
+    return results[0]
 
 
 def read_letter(node: nodes.LetterDefinition, reader: PatternReader) -> Letter:
-    name = node.name.text
-    if len(name) != 1 or not name.isupper():
-        raise mistake(
-            node.name.span,
-            "a letter's name is one capital",
-            "write `letter A = ...`, and then endings such as `lAr`",
-        )
     choices = {}
     for key, change in _changes_by_key(node.table, reader).items():
         if len(key) > 1:
@@ -41,7 +50,7 @@ def read_letter(node: nodes.LetterDefinition, reader: PatternReader) -> Letter:
     otherwise = None
     if node.otherwise:
         otherwise = _letter_result(node.otherwise, node.otherwise.span, reader)
-    return Letter(name, node.adjacent, choices, otherwise)
+    return Letter(node.name.text, node.adjacent, choices, otherwise)
 
 
 def read_replacements(table: nodes.Table) -> list[tuple[str, str]]:
@@ -63,20 +72,20 @@ def read_replacements(table: nodes.Table) -> list[tuple[str, str]]:
 
 def _refuse_sets(change: nodes.Change) -> None:
     """These tables say how the letters of every set are read, so they cannot use one."""
-    result_parts = change.result.parts if change.result else ()
-    for part in (*change.key.parts, *result_parts):
-        if isinstance(part, nodes.SetReference):
+    result_items = change.result.items if change.result else ()
+    for item in (*change.key.items, *result_items):
+        if isinstance(item, nodes.SetReference):
             raise mistake(
-                part.span,
+                item.span,
                 "a set cannot stand in `alike` or `lowercase`",
                 "write each pair on its own: `{á: a, à: a}`",
             )
 
 
 def _plain_text(node: nodes.Pattern) -> str | None:
-    match node.parts:
+    match node.items:
         case [nodes.Letters() | nodes.Quoted() as word]:
-            return word.text
+            return word.text.replace(MARK_HOLDER, "")
     return None
 
 

@@ -10,7 +10,7 @@ from morphdsl.language.definitions import Definitions, Symbol
 from morphdsl.language.diagnostics import Diagnostic, Span, mistake, warning
 from morphdsl.language.model import WARNINGS
 
-_HOW_TO_USE = {"set": "${{{name}}}", "map": "{name}(~)", "letter": "{name}"}
+_HOW_TO_USE = {"set": "${{{name}}}", "map": "{name}(~)", "letter": "{name}", "part": "{name}"}
 
 
 @define
@@ -18,11 +18,15 @@ class Warnings:
     """Warnings wait for the end of the file, as an `allow` comes after the line it silences."""
 
     _allowed: dict[Symbol | None, set[str]] = field(factory=dict)
+    _worded: list[tuple[Diagnostic, Symbol | None]] = field(factory=list)
     _noted: dict[str, list[tuple[Span, Symbol | None]]] = field(factory=dict)
 
     def note(self, code: str, span: Span, owner: Symbol | None) -> None:
         """Note a place in the rule or definition `owner` that may deserve this warning."""
         self._noted.setdefault(code, []).append((span, owner))
+
+    def add(self, found: Diagnostic, owner: Symbol | None) -> None:
+        self._worded.append((found, owner))
 
     def allow(self, statement: nodes.Allow, owner: Symbol) -> None:
         for code in statement.warnings:
@@ -49,6 +53,9 @@ class Warnings:
                 use = _HOW_TO_USE[symbol.sort].format(name=symbol.name)
                 fix = f"use it as `{use}`, or remove it"
                 yield warning("unused", span, f"{symbol} is never used", fix)
+        for found, owner in self._worded:
+            if found.code not in self.allowed(owner):
+                yield found
         for span in self.places("bare-name"):
             message = f"`{span.text}` stands for these letters here, not for the set"
             fix = f"write `${{{span.text}}}` for the set, or put the letters in quotation marks"

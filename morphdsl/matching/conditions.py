@@ -11,10 +11,22 @@ import numpy as np
 from attrs import evolve, frozen
 
 from morphdsl.arrays import Indices, Mask
-from morphdsl.language.model import Condition, Known, Length, Rule, Shape, Subject, Taken
+from morphdsl.language.model import (
+    WORD,
+    AnyOf,
+    Capitalised,
+    Condition,
+    ConditionTest,
+    Entry,
+    Known,
+    Length,
+    Rule,
+    Shape,
+    Taken,
+)
 from morphdsl.language.patterns import Position
 from morphdsl.matching.speller import Speller
-from morphdsl.matching.stems import Candidates
+from morphdsl.matching.stems import Candidates, Texts
 from morphdsl.matching.strings import Strings
 from morphdsl.matching.vocabulary import Vocabulary
 
@@ -29,29 +41,39 @@ class Evidence:
     speller: Speller
     taken: Callable[[Taken], Mask]  # For each row, whether one of those rules linked it.
     group_sizes: Indices | None = None  # These are known only at the last stage.
+    # In a paradigm with no arrow every form is a matched word. These are its groups and members.
+    forms: tuple[Indices, Indices] | None = None
 
 
 def holds(condition: Condition, candidates: Candidates, evidence: Evidence) -> Mask:
-    """Which candidates meet a condition."""
-    passed = _passes(condition, candidates, evidence)
-    return passed if condition.wanted else ~passed
+    """Which candidates meet a condition. One that the vocabulary cannot answer is left out."""
+    if evidence.forms is not None and _is_about_word(condition.test):
+        groups, members = evidence.forms
+        forms = evolve(candidates[groups], rows=members)
+        passed = np.zeros(len(candidates), bool)
+        passed[groups[_passes(condition.test, forms, evidence)]] = True
+    else:
+        passed = _passes(condition.test, candidates, evidence)
+    met = passed if condition.wanted else ~passed
+    if all(isinstance(test, Capitalised) for test in condition.tests):
+        met |= ~evidence.vocabulary.keep_capitals(candidates.stems.key_classes)
+    return met
 
 
-def _passes(condition: Condition, candidates: Candidates, evidence: Evidence) -> Mask:
+def _passes(test: ConditionTest, candidates: Candidates, evidence: Evidence) -> Mask:
     vocabulary = evidence.vocabulary
 
-    def text_of(subject: Subject) -> Strings:
-        if subject == "stem":
-            return candidates.stems.strings
-        return vocabulary.spellings_of(candidates.rows)
+    def text_of(subject: str) -> Strings:
+        if subject == WORD:
+            return vocabulary.spellings_of(candidates.rows)
+        return candidates.stems.part(subject).strings
 
-    test = condition.test
     match test:
-        case Shape(relation="is", subject="stem"):
-            return candidates.stems.among(Strings.of(test.texts))
-        case Shape(relation="is", subject="word"):
+        case Shape(relation="is") if test.subject == WORD:
             _, listed = vocabulary.spelled(test.texts)
             return vocabulary.mask(listed).take(candidates.rows)
+        case Shape(relation="is"):
+            return candidates.stems.part(test.subject).among(Texts.of(Strings.of(test.texts)))
         case Shape():
             return text_of(test.subject).which_text(test.texts, _POSITIONS[test.relation]) >= 0
         case Length():
@@ -64,7 +86,25 @@ def _passes(condition: Condition, candidates: Candidates, evidence: Evidence) ->
             return evidence.group_sizes >= test.count
         case Taken():
             return evidence.taken(test).take(candidates.rows)
+        case Capitalised():
+            return vocabulary.are_capitalised(candidates.stems.key_classes)
+        case AnyOf():
+            return _any_holds(test, candidates, evidence)
     raise NotImplementedError(f"the matcher cannot test {type(test).__name__}")
+
+
+def _any_holds(test: AnyOf, candidates: Candidates, evidence: Evidence) -> Mask:
+    passed = np.zeros(len(candidates), bool)
+    for alternative in test.alternatives:
+        met = holds(alternative, candidates, evidence)
+        if isinstance(alternative.test, Capitalised):  # Without capitals, the other tests decide.
+            met &= evidence.vocabulary.keep_capitals(candidates.stems.key_classes)
+        passed |= met
+    return passed
+
+
+def _is_about_word(test: ConditionTest) -> bool:
+    return isinstance(test, Taken) or getattr(test, "subject", None) == WORD
 
 
 class Stage(IntEnum):
@@ -76,24 +116,33 @@ class Stage(IntEnum):
     GROUP = 3  # Forms are counted after the exceptions have been taken out.
 
 
-def stage_of(condition: Condition) -> Stage:
-    test = condition.test
-    if isinstance(test, Taken) or getattr(test, "subject", None) == "word":
+def stage_of(condition: Condition, entry: Entry) -> Stage:
+    """Tests that `or` joins wait for the latest of their stages."""
+    stages = {_stage_of_test(test) for test in condition.tests}
+    if entry.head is None and Stage.WORD in stages and isinstance(condition.test, AnyOf):
+        return Stage.GROUP  # Any form may pass a test of the word, so all must be known.
+    return max(stages)
+
+
+def _stage_of_test(test: ConditionTest) -> Stage:
+    if _is_about_word(test):
         return Stage.WORD
     if isinstance(test, Known):
         return Stage.GROUP if test.pattern is None else Stage.LOOK_UP
     return Stage.STEM
 
 
-def in_test_order(rule: Rule) -> list[Condition]:
-    return sorted(rule.conditions, key=stage_of)
+def in_test_order(rule: Rule, entry: Entry) -> list[Condition]:
+    conditions = (*entry.conditions, *rule.conditions)
+    return sorted(conditions, key=lambda condition: stage_of(condition, entry))
 
 
 class Sieve:
     """Tests the candidates of one entry, and records the condition that stops each."""
 
-    def __init__(self, rule: Rule, candidates: int) -> None:
-        self._conditions = in_test_order(rule)
+    def __init__(self, rule: Rule, entry: Entry, candidates: int) -> None:
+        self._conditions = in_test_order(rule, entry)
+        self._stages = [stage_of(condition, entry) for condition in self._conditions]
         self.stopped_by = np.zeros(candidates, np.min_scalar_type(len(self._conditions)))
 
     def survivors(self, stage: Stage, candidates: Candidates, evidence: Evidence) -> Candidates:
@@ -115,9 +164,7 @@ class Sieve:
             self._stop(number, candidates, alive, self._holds(number, candidates, evidence))
         return alive
 
-    def no_form_fails(
-        self, candidates: Candidates, groups: Indices, members: Indices, evidence: Evidence
-    ) -> Mask:
+    def no_form_fails(self, candidates: Candidates, evidence: Evidence) -> Mask:
         """Which candidates have no known form that an `unless` line about the word stops.
 
         In a paradigm with no arrow every form is a matched word, so any one stops its whole stem.
@@ -125,16 +172,12 @@ class Sieve:
         alive = np.ones(len(candidates), bool)
         for number in self._numbers(Stage.WORD):
             if not self._conditions[number - 1].wanted:
-                forms = evolve(candidates[groups], rows=members)
-                met = np.ones(len(candidates), bool)
-                met[groups[~self._holds(number, forms, evidence)]] = False
-                self._stop(number, candidates, alive, met)
+                self._stop(number, candidates, alive, self._holds(number, candidates, evidence))
         return alive
 
     def _numbers(self, stage: Stage) -> list[int]:
         """Conditions are numbered from 1, so that 0 can mean that none stopped a candidate."""
-        numbered = enumerate(self._conditions, 1)
-        return [number for number, condition in numbered if stage_of(condition) == stage]
+        return [number for number, own in enumerate(self._stages, 1) if own == stage]
 
     def _holds(self, number: int, candidates: Candidates, evidence: Evidence) -> Mask:
         evidence.speller.stop_if_cancelled()

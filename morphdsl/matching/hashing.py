@@ -14,8 +14,13 @@ _LONGEST = 1024
 
 BASE = np.uint64(_BASE)
 _POWERS: Hashes = np.cumprod(np.r_[np.uint64(1), np.full(_LONGEST, BASE)], dtype=np.uint64)
+_INVERSE = np.uint64(pow(_BASE, -1, _MODULUS))
+_INVERSE_POWERS: Hashes = np.cumprod(
+    np.r_[np.uint64(1), np.full(_LONGEST, _INVERSE)], dtype=np.uint64
+)
 # A key class is hashed as a letter that stands further left than any word reaches.
 _KEY_CLASS_WEIGHT = _POWERS[_LONGEST]
+_PART_WEIGHT = _POWERS[_LONGEST // 8]  # This moves one part further left than the next reaches.
 
 
 def hash_of(text: str) -> int:
@@ -37,12 +42,22 @@ def appended(hashes: Hashes, endings: Hashes, ending_shifts: Hashes) -> Hashes:
     return result
 
 
-def without_affixes(hashes: Hashes, prefix: str, suffix: str, stem_lengths: Indices) -> Hashes:
-    """The hashes of what is left of words that have this prefix and suffix."""
-    result: Hashes = hashes - np.uint64(hash_of(suffix))
-    result *= np.uint64(pow(_BASE, -len(suffix), _MODULUS))
-    if prefix:
-        result -= np.uint64(hash_of(prefix)) * shifts(stem_lengths)
+def without_endings(hashes: Hashes, endings: Hashes, ending_lengths: Indices) -> Hashes:
+    """The hashes of what is left of spellings that have these endings."""
+    result: Hashes = hashes - endings
+    result *= _INVERSE_POWERS.take(ending_lengths, mode="clip")
+    return result
+
+
+def without_beginnings(hashes: Hashes, beginnings: Hashes, rest_lengths: Indices) -> Hashes:
+    """The hashes of what is left of spellings that have these beginnings."""
+    result: Hashes = hashes - beginnings * shifts(rest_lengths)
+    return result
+
+
+def combined(first: Hashes, second: Hashes) -> Hashes:
+    """One hash for each pair of spellings. The first may have its key class in it."""
+    result: Hashes = first * _PART_WEIGHT + second
     return result
 
 
@@ -84,6 +99,10 @@ class HashIndex:
         buckets = self._bucket(self._hashes[:-1])
         gaps = np.diff(buckets, prepend=-1, append=2**bits - 1)
         self._starts = np.arange(len(gaps), dtype=np.int32).repeat(gaps)
+
+    def firsts(self) -> Indices:
+        """The rows that repeat no earlier one's hash, in ascending order."""
+        return np.sort(self._rows[:-1])
 
     def _bucket(self, hashes: Hashes) -> Indices:
         return (hashes >> self._shift).view(np.int64)

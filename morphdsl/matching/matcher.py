@@ -1,54 +1,25 @@
 """The one matcher. `docs/matching.md` follows a match through it, from rule to pair."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import lru_cache
 from threading import Event
 
 import numpy as np
-from attrs import evolve, frozen
-from numpy.typing import NDArray
+from attrs import evolve
 
 from morphdsl.arrays import Indices, Mask, distinct, distinct_pairs
 from morphdsl.language.diagnostics import Span
-from morphdsl.language.model import Entry, Excepted, Known, Rule, RuleSet, Taken, Template
+from morphdsl.language.model import Entry, Excepted, FormsOf, Known, Rule, RuleSet, Taken, Template
 from morphdsl.matching.conditions import Evidence, Sieve, Stage
+from morphdsl.matching.matches import Match, Removed, forms_of
+from morphdsl.matching.recogniser import recognise
 from morphdsl.matching.speller import Speller
-from morphdsl.matching.stems import Candidates, Stems
+from morphdsl.matching.stems import Candidates
 from morphdsl.matching.vocabulary import Vocabulary
 
 _WORDS_WORTH_A_THREAD = 100_000
-_CACHED_AFFIXES = 8
-
-
-@frozen(eq=False)
-class Removed:
-    """The words that one exception took out of their groups."""
-
-    candidate_ids: Indices
-    rows: Indices
-
-
-@frozen(eq=False)
-class Match:
-    """What one entry of a rule links, and what its conditions and exceptions kept out.
-
-    A group is a matched word, its head, with its known forms. A match names no place in the rule
-    file, so it stays valid when its rule moves to another line.
-    """
-
-    heads: Candidates
-    members: Indices  # These rows include the head, unless it is excepted from a paradigm.
-    groups: Indices  # The group that each member is in, in ascending order.
-    # For each candidate, the condition that stopped it, counted from 1 `in_test_order`; or else 0.
-    stopped_by: NDArray[np.unsignedinteger]
-    removed: tuple[Removed, ...]  # There is one for each of the rule's exceptions.
-
-    def groups_with(self, row: int) -> Indices:
-        return self.groups[np.flatnonzero(self.members == row)]
-
-    def members_of(self, group: int) -> Indices:
-        return self.members[np.flatnonzero(self.groups == group)]
+_CACHED_TEMPLATES = 8
 
 
 class Matcher:
@@ -66,7 +37,7 @@ class Matcher:
         self.finished = dict(reused)
         self._rules = rules.rules
         self._running: dict[str, Future[None]] = {}
-        self._with_affixes = lru_cache(_CACHED_AFFIXES)(vocabulary.with_affixes)
+        self.candidates = lru_cache(_CACHED_TEMPLATES)(self._candidates)
         self._listed_words: dict[Span, Mask] = {}
         self._taken_words: dict[Taken, Mask] = {}
 
@@ -98,10 +69,10 @@ class Matcher:
     def _match_entry(self, rule: Rule, entry: Entry) -> Match:
         self.speller.stop_if_cancelled()
         evidence = Evidence(self.vocabulary, self.speller, self._taken)
-        candidates = self.candidates(entry.templates)
-        sieve = Sieve(rule, len(candidates))
+        candidates = self.candidates(entry.template)
+        sieve = Sieve(rule, entry, len(candidates))
         if entry.head is not None and entry.head.measure.letters:
-            # Templates allow every spelling of a letter, so spell the head to find the right one.
+            # A template allows every spelling of a letter, so spell the head to find the right one.
             owners, rows = self.speller.known_forms(entry.head, candidates.stems)
             candidates = candidates[distinct(owners[rows == candidates.rows[owners]])]
 
@@ -113,11 +84,12 @@ class Matcher:
 
         groups, members = self.members(entry, candidates)
         if entry.head is None:
-            alive = sieve.no_form_fails(candidates, groups, members, evidence)
+            alive = sieve.no_form_fails(candidates, evolve(evidence, forms=(groups, members)))
             if not alive.all():
                 candidates = candidates[np.flatnonzero(alive)]
                 members = members[alive[groups]]
                 groups = (np.cumsum(alive) - 1)[groups[alive[groups]]]
+            evidence = evolve(evidence, forms=(groups, members))
         kept, removed = self._apply_exceptions(rule, candidates, groups, members)
         sizes = np.bincount(groups[kept], minlength=len(candidates))
         linked = sieve.large_enough(candidates, evolve(evidence, group_sizes=sizes))
@@ -126,18 +98,8 @@ class Matcher:
         renumbered = np.repeat(np.arange(len(heads)), sizes[heads])
         return Match(candidates[heads], members[kept], renumbered, sieve.stopped_by, removed)
 
-    def candidates(self, templates: Sequence[Template]) -> Candidates:
-        """The words that fit any of these templates, always in the same order."""
-        parts = [self._with_affixes(t.prefix, t.suffix) for t in templates if t.has_stem]
-        whole_words = [template.suffix for template in templates if not template.has_stem]
-        if whole_words or not parts:
-            parts.insert(0, self.vocabulary.whole_word_candidates(whole_words))
-        if len(parts) == 1:
-            rows, stems = parts[0]
-        else:
-            rows = np.concatenate([rows for rows, _ in parts])
-            stems = Stems.joined([stems for _, stems in parts])
-        return Candidates(rows, stems, np.arange(len(rows)))
+    def _candidates(self, template: Template) -> Candidates:
+        return recognise(self.vocabulary, template, self.speller.stop_if_cancelled)
 
     def members(self, entry: Entry, candidates: Candidates) -> tuple[Indices, Indices]:
         """The known words of each candidate's group: the candidate's position, and their rows."""
@@ -156,7 +118,9 @@ class Matcher:
         for exception in rule.exceptions:
             is_excepted = self._excepted(exception)
             hit = is_excepted.take(members)
-            if rule.kind != "paradigm":  # Every pair holds the head, so all go with it.
+            if rule.extends and isinstance(exception.test, Taken):
+                hit &= members != candidates.rows[groups]  # The head is taken, or it is no head.
+            elif rule.extends or rule.kind != "paradigm":  # All the links go through the head.
                 hit |= is_excepted.take(candidates.rows[groups])
             places = np.flatnonzero(hit)
             removed.append(Removed(candidates.ids[groups[places]], members[places]))
@@ -167,9 +131,16 @@ class Matcher:
         if isinstance(exception.test, Taken):
             return self._taken(exception.test)
         if exception.span not in self._listed_words:  # Many rules share one `ignore` line.
-            listed = self.candidates(exception.test).rows
-            self._listed_words[exception.span] = self.vocabulary.mask(listed)
+            self._listed_words[exception.span] = self.vocabulary.mask(self._listed(exception.test))
         return self._listed_words[exception.span]
+
+    def _listed(self, words: tuple[Template, ...] | FormsOf) -> Indices:
+        if not isinstance(words, FormsOf):
+            return np.concatenate([self._candidates(template).rows for template in words])
+        _, lemmas = self.vocabulary.spelled(words.lemmas)
+        rules = [rule for rule in self._rules if rule.name in words.rules]
+        _, rows = forms_of(lemmas, rules, lambda rule: self.matches(rule.name))
+        return rows
 
     def _taken(self, test: Taken) -> Mask:
         if test not in self._taken_words:
@@ -186,7 +157,7 @@ def _count_forms(rules: RuleSet) -> int:
     count = 0
     for rule in rules.rules:
         count += sum(entry.forms.measure.forms for entry in rule.entries)
-        for condition in rule.conditions:
-            if isinstance(condition.test, Known) and condition.test.pattern:
-                count += condition.test.pattern.measure.forms
+        for test in rule.tests():
+            if isinstance(test, Known) and test.pattern:
+                count += test.pattern.measure.forms
     return count

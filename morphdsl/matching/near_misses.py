@@ -1,12 +1,17 @@
-"""Reading from a match why it does not link two words."""
+"""Reading from a match why it does not link two words. Many pairs are asked about at once."""
+
+from collections.abc import Iterator
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
-from morphdsl.arrays import Indices
+from morphdsl.arrays import Indices, among, distinct, distinct_pairs, join, run_starts
 from morphdsl.language.model import Condition, Entry, Excepted, Rule
+from morphdsl.language.patterns import STEM
 from morphdsl.matching.conditions import in_test_order
-from morphdsl.matching.matcher import Match, Matcher
+from morphdsl.matching.matcher import Matcher
+from morphdsl.matching.matches import Match
+from morphdsl.matching.recogniser import recognise
 
 
 @frozen
@@ -17,62 +22,95 @@ class NearMiss:
     stem: str
     stopped_by: Condition | Excepted | None  # This is None if the vocabulary lacks the head.
     missing_heads: tuple[str, ...] = ()
-
-    @property
-    def distance(self) -> int:
-        """0 for an exception, since the group was made; otherwise the conditions left to pass."""
-        if not isinstance(self.stopped_by, Condition):
-            return 0
-        conditions = in_test_order(self.rule)
-        return len(conditions) - conditions.index(self.stopped_by)
+    distance: int = 0  # the conditions that were left to pass; none for an exception
 
 
 def stopped_stems(
-    matcher: Matcher, rule: Rule, entry: Entry, match: Match, pair: tuple[int, int]
-) -> list[NearMiss]:
-    """The stems on which the matcher's filters kept two rows apart. No filter is run again."""
-    exceptions: dict[int, Excepted] = {}
+    matcher: Matcher, rule: Rule, entry: Entry, match: Match, left: Indices, right: Indices
+) -> Iterator[tuple[int, NearMiss]]:
+    """The stems on which the matcher's filters kept pairs of rows apart, each with its pair.
+
+    No filter is run again.
+    """
+    is_asked = matcher.vocabulary.mask(np.r_[left, right])
+    exceptions: dict[tuple[int, int], Excepted] = {}  # by candidate and row
     for exception, removed in zip(rule.exceptions, match.removed, strict=True):
-        hit = (removed.rows == pair[0]) | (removed.rows == pair[1])
-        for candidate_id in removed.candidate_ids[hit].tolist():
-            exceptions.setdefault(candidate_id, exception)
+        hit = is_asked[removed.rows]
+        for key in zip(
+            removed.candidate_ids[hit].tolist(), removed.rows[hit].tolist(), strict=True
+        ):
+            exceptions.setdefault(key, exception)
 
     is_stopped = match.stopped_by != 0
-    is_stopped[list(exceptions)] = True
+    is_stopped[[candidate_id for candidate_id, _ in exceptions]] = True
     if not is_stopped.any():
-        return []
-    candidates = matcher.candidates(entry.templates)
+        return
+    candidates = matcher.candidates(entry.template)
     if rule.kind != "paradigm":  # Only the head has pairs.
-        is_stopped &= (candidates.rows == pair[0]) | (candidates.rows == pair[1])
+        is_stopped &= is_asked[candidates.rows]
     candidates = candidates[np.flatnonzero(is_stopped)]
-    # Few stems occur in the word, and only their forms need to be spelled.
-    occurs = matcher.speller.occur_in(pair[0], entry.forms, candidates.stems)
+    # Few stems occur in the words, and only their forms need to be spelled.
+    occurs = matcher.speller.occur_in(left, entry.forms, candidates.stems)
     candidates = candidates[np.flatnonzero(occurs)]
-    candidates = candidates[_owners_of_both(*matcher.members(entry, candidates), pair)]
+    pairs, positions = _owners_of_both(*matcher.members(entry, candidates), left, right)
+    is_linked = np.zeros(len(left), bool)
+    is_linked[_linked_pairs(rule, match, left, right)] = True
 
-    conditions, misses = in_test_order(rule), []
-    for position, candidate_id in enumerate(candidates.ids.tolist()):
-        clause = exceptions.get(candidate_id) or conditions[int(match.stopped_by[candidate_id]) - 1]
-        misses.append(NearMiss(rule, candidates.stems.strings.text(position), clause))
-    return misses
+    conditions = in_test_order(rule, entry)
+    for pair, position in zip(pairs.tolist(), positions.tolist(), strict=True):
+        rows = int(left[pair]), int(right[pair])
+        if is_linked[pair] or (rule.kind != "paradigm" and candidates.rows[position] not in rows):
+            continue
+        candidate_id = int(candidates.ids[position])
+        stem = matcher.vocabulary.spelling.shown(candidates.stems.strings.text(position))
+        excepted = exceptions.get((candidate_id, rows[0])) or exceptions.get(
+            (candidate_id, rows[1])
+        )
+        number = int(match.stopped_by[candidate_id])
+        if excepted:
+            yield pair, NearMiss(rule, stem, excepted)
+        elif number:
+            distance = len(conditions) - number + 1
+            yield pair, NearMiss(rule, stem, conditions[number - 1], distance=distance)
 
 
-def missing_head(
-    matcher: Matcher, rule: Rule, entry: Entry, pair: tuple[int, int]
-) -> NearMiss | None:
-    """The longest stem that has both rows as forms, if the vocabulary lacks its head."""
+def missing_heads(
+    matcher: Matcher, rule: Rule, entry: Entry, left: Indices, right: Indices
+) -> Iterator[tuple[int, NearMiss]]:
+    """For each pair, the longest stem that has both as forms, if the vocabulary lacks its head."""
     if rule.kind != "paradigm" or entry.head is None:
-        return None
-    stems = matcher.vocabulary.parts_of(pair[0])
-    owners = _owners_of_both(*matcher.speller.known_forms(entry.forms, stems), pair)
-    if not len(owners):
-        return None
-    stem = stems[owners[:1]]
-    heads = matcher.speller.spell_out(entry.head, stem, prune=False)
-    missing = tuple(text for text, row in heads.items() if row is None)
-    return NearMiss(rule, stem.strings.text(0), None, missing) if missing else None
+        return
+    vocabulary, speller = matcher.vocabulary, matcher.speller
+    any_form = evolve(entry.template, pattern=entry.forms)
+    rows = distinct(np.r_[left, right])
+    stems = recognise(vocabulary, any_form, speller.stop_if_cancelled, rows).stems
+    if not entry.head.measure.names <= {*stems.parts, STEM}:
+        return
+    stems = stems[np.argsort(-stems.strings.lengths, kind="stable")]
+    pairs, owners = _owners_of_both(*speller.known_forms(entry.forms, stems), left, right)
+    for at in np.flatnonzero(run_starts(pairs)).tolist():
+        stem = stems[owners[at : at + 1]]
+        heads = list(speller.spell_out(entry.head, stem, prune=False))
+        missing = tuple(dict.fromkeys(head.text for head in heads if head.row is None))
+        if missing:
+            shown = vocabulary.spelling.shown(stem.strings.text(0))
+            yield int(pairs[at]), NearMiss(rule, shown, None, missing)
 
 
-def _owners_of_both(owners: Indices, rows: Indices, pair: tuple[int, int]) -> Indices:
-    """The positions of the stems that have both rows among their forms."""
-    return np.intersect1d(owners[rows == pair[0]], owners[rows == pair[1]])
+def _linked_pairs(rule: Rule, match: Match, left: Indices, right: Indices) -> Indices:
+    pairs, groups = _owners_of_both(match.groups, match.members, left, right)
+    if rule.kind == "paradigm":
+        return pairs
+    heads = match.heads.rows[groups]
+    return pairs[np.flatnonzero((heads == left[pairs]) | (heads == right[pairs]))]
+
+
+def _owners_of_both(
+    owners: Indices, rows: Indices, left: Indices, right: Indices
+) -> tuple[Indices, Indices]:
+    """Each pair that an owner has both words of, with that owner; in order."""
+    pairs, places = join(right, rows)
+    with_right = np.sort(pairs << 32 | owners[places])
+    pairs, places = join(left, rows)
+    has_both = among(pairs << 32 | owners[places], with_right)
+    return distinct_pairs(pairs[has_both], owners[places[has_both]])

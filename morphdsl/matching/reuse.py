@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import attrs
 
-from morphdsl.language.model import Rule, RuleSet, Taken
-from morphdsl.matching.matcher import Match
+from morphdsl.language.model import FormsOf, Rule, RuleSet, Taken
+from morphdsl.matching.matches import Match
 
 
 def reusable_matches(
@@ -23,18 +23,17 @@ def reusable_matches(
 
 
 def rules_consulted(rule: Rule) -> set[str]:
-    """The names of the earlier rules that stand after `taken by` in this one."""
-    tests = [condition.test for condition in rule.conditions]
-    names = {name for test in tests if isinstance(test, Taken) for name in test.rules}
+    """The names of the earlier rules whose matches bear on this one."""
+    names = {name for test in rule.tests() if isinstance(test, Taken) for name in test.rules}
     for exception in rule.exceptions:
-        if isinstance(exception.test, Taken):
+        if isinstance(exception.test, Taken | FormsOf):
             names.update(exception.test.rules)
     return names
 
 
 def _body(rule: Rule) -> tuple[object, ...]:
     """All of a rule that bears on its matches. Places in the file do not count in comparisons."""
-    return rule.kind, rule.entries, rule.conditions, rule.exceptions
+    return rule.kind, rule.entries, rule.conditions, rule.exceptions, rule.extends
 
 
 def _same(old: object, new: object) -> bool:

@@ -1,7 +1,8 @@
 """Generating a pattern's forms for many stems, and finding them in the vocabulary."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from threading import Event, get_ident
 
 import numpy as np
@@ -10,20 +11,21 @@ from numpy.typing import NDArray
 
 from morphdsl.arrays import Hashes, Indices, Mask, code_points, distinct_pairs, no_indices
 from morphdsl.errors import Cancelled
+from morphdsl.language.model import NO_TEXT
 from morphdsl.language.patterns import (
+    STEM,
     Choice,
+    Label,
     Letter,
+    Part,
     Pattern,
     Sequence,
     Slot,
-    Stem,
     possible_texts,
-    stems_in,
 )
 from morphdsl.matching.contexts import Contexts
-from morphdsl.matching.hashing import HashIndex, appended, shifts
-from morphdsl.matching.stems import Stems
-from morphdsl.matching.strings import Strings
+from morphdsl.matching.hashing import appended, shifts
+from morphdsl.matching.stems import Stems, Texts
 from morphdsl.matching.vocabulary import Vocabulary, letter_bit
 
 _BLOCK = 2**18  # So many forms are spelled at a time, which bounds the memory.
@@ -39,10 +41,20 @@ class _PartialForms:
     hashes: Hashes
     contexts: Indices
     texts: NDArray[np.object_] | None  # These are kept only when people will read them.
+    labels: tuple[Label, ...] = ()  # All these forms have come the same way through the pattern.
 
     def __getitem__(self, rows: Indices | slice) -> "_PartialForms":
         texts = None if self.texts is None else self.texts[rows]
-        return _PartialForms(self.owners[rows], self.hashes[rows], self.contexts[rows], texts)
+        owners, hashes, contexts = self.owners[rows], self.hashes[rows], self.contexts[rows]
+        return _PartialForms(owners, hashes, contexts, texts, self.labels)
+
+
+@frozen
+class SpelledForm:
+    owner: int  # This is the position of its stem.
+    text: str
+    row: int | None  # This is None if the vocabulary lacks the form.
+    labels: tuple[Label, ...]
 
 
 class Speller:
@@ -65,33 +77,43 @@ class Speller:
     def known_forms(self, pattern: Pattern, stems: Stems) -> tuple[Indices, Indices]:
         """The forms that the vocabulary has: the position of each one's stem, and its row."""
         owners, rows = [no_indices()], [no_indices()]
-        for partial in self._walk(pattern, stems, self._prune, with_texts=False):
-            found, known = self._vocabulary.find(partial.hashes, stems.key_classes[partial.owners])
-            owners.append(partial.owners[found])
-            rows.append(known)
+        for _, their_owners, their_rows in self.labelled_forms(pattern, stems):
+            owners.append(their_owners)
+            rows.append(their_rows)
         return np.concatenate(owners), np.concatenate(rows)
 
-    def occur_in(self, row: int, pattern: Pattern, stems: Stems) -> Mask:
-        """Which stems are a part of a word, as they are or as the pattern's maps change them."""
-        parts = HashIndex(self._vocabulary.parts_of(row).hashes)
-        changed = _ChangedStems(stems)
+    def labelled_forms(
+        self, pattern: Pattern, stems: Stems
+    ) -> Iterator[tuple[tuple[Label, ...], Indices, Indices]]:
+        """The known forms in the pattern's order, in runs that have the same labels."""
+        for partial in self._walk(pattern, stems, self._prune, with_texts=False):
+            found, rows = self._vocabulary.find(partial.hashes, stems.key_classes[partial.owners])
+            yield partial.labels, partial.owners[found], rows
+
+    def occur_in(self, rows: Indices, pattern: Pattern, stems: Stems) -> Mask:
+        """Which stems occur in one of these words, as they are or as the pattern changes them."""
+        substrings = self._vocabulary.substrings_of(rows)
+        changed = _ChangedParts(stems)
         occurs = np.zeros(len(stems), bool)
-        for stem in stems_in(pattern) | {Stem()}:
-            self.stop_if_cancelled()
-            places, _, hashes = changed.by(stem)
-            found, _ = parts.find(hashes)
-            occurs[np.flatnonzero(places >= 0)[found]] = True
+        for part in pattern.measure.parts | {Part(STEM)}:
+            if part.name == STEM:
+                self.stop_if_cancelled()
+                places, texts = changed.by(part)
+                occurs[np.flatnonzero(places >= 0)[texts.among(substrings)]] = True
         return occurs
 
-    def spell_out(self, pattern: Pattern, stem: Stems, prune: bool) -> dict[str, int | None]:
-        """The forms of one stem, each with its row. Pruning leaves out most unknown ones."""
-        forms: dict[str, int | None] = {}
-        for partial in self._walk(pattern, stem, prune, with_texts=True):
-            found, rows = self._vocabulary.find(partial.hashes, stem.key_classes[partial.owners])
+    def spell_out(self, pattern: Pattern, stems: Stems, prune: bool) -> Iterator[SpelledForm]:
+        """The forms of the stems, in the pattern's order. Pruning leaves out most unknown ones."""
+        shown = self._vocabulary.spelling.shown
+        for partial in self._walk(pattern, stems, prune, with_texts=True):
+            found, rows = self._vocabulary.find(partial.hashes, stems.key_classes[partial.owners])
             known = dict(zip(found.tolist(), rows.tolist(), strict=True))
             assert partial.texts is not None
-            forms |= {text: known.get(index) for index, text in enumerate(partial.texts)}
-        return forms
+            for at, (owner, text) in enumerate(
+                zip(partial.owners.tolist(), partial.texts, strict=True)
+            ):
+                if NO_TEXT not in text:
+                    yield SpelledForm(owner, shown(text), known.get(at), partial.labels)
 
     def _walk(
         self, pattern: Pattern, stems: Stems, prune: bool, with_texts: bool
@@ -113,21 +135,27 @@ class Speller:
         return walk.extend(blank, (pattern,))
 
 
-class _ChangedStems:
-    """Some stems, and what maps make of them. Each result is worked out once."""
+class _ChangedParts:
+    """The parts of some stems, and what maps make of them. Each result is worked out once."""
 
     def __init__(self, stems: Stems) -> None:
-        self._results = {Stem(): (np.arange(len(stems)), stems.strings, stems.hashes)}
+        self._stems = stems
+        self._results: dict[Part, tuple[Indices, Texts]] = {}
 
-    def by(self, stem: Stem) -> tuple[Indices, Strings, Hashes]:
+    def by(self, part: Part) -> tuple[Indices, Texts]:
         """Each stem's position among the results, or -1 if it has none; and the results."""
-        if stem not in self._results:
-            places, strings, _ = self.by(Stem(stem.maps[:-1]))
-            rows, changed = strings.changed(stem.maps[-1])
-            moved = np.full(len(strings) + 1, -1)
-            moved[rows] = np.arange(len(rows))
-            self._results[stem] = moved[places], changed, changed.hashes()
-        return self._results[stem]
+        if part not in self._results:
+            self._results[part] = self._work_out(part)
+        return self._results[part]
+
+    def _work_out(self, part: Part) -> tuple[Indices, Texts]:
+        if not part.maps:
+            return np.arange(len(self._stems)), self._stems.part(part.name)
+        places, texts = self.by(evolve(part, maps=part.maps[:-1]))
+        rows, changed = texts.strings.changed(part.maps[-1])
+        moved = np.full(len(texts) + 1, -1)
+        moved[rows] = np.arange(len(rows))
+        return moved[places], Texts.of(changed)
 
 
 class _Walk:
@@ -146,44 +174,47 @@ class _Walk:
         self._stop_if_cancelled = stop_if_cancelled
         self._pruner = pruner
         self._contexts = contexts
-        self._stems = _ChangedStems(stems)
+        self._parts = _ChangedParts(stems)
 
-    def extend(self, partial: _PartialForms, parts: tuple[Pattern, ...]) -> Iterator[_PartialForms]:
-        """The forms with these parts appended, in every way that the parts allow."""
+    def extend(self, partial: _PartialForms, items: tuple[Pattern, ...]) -> Iterator[_PartialForms]:
+        """The forms with these items appended, in every way that the items allow."""
         self._stop_if_cancelled()
         if not len(partial.owners):
             return
-        if not parts:
+        if not items:
             yield partial
             return
-        part, rest = parts[0], parts[1:]
-        match part:
+        item, rest = items[0], items[1:]
+        match item:
             case Sequence():
-                yield from self.extend(partial, part.parts + rest)
+                yield from self.extend(partial, item.items + rest)
             case Choice():
-                for option in part.options:
+                for option in item.options:
                     yield from self.extend(partial, (option, *rest))
-            case Stem():
-                yield from self.extend(self._add_stem(partial, part, rest), rest)
-            case Slot():
-                step = max(1, _BLOCK // len(part.pieces))
+            case Label():
+                yield from self.extend(evolve(partial, labels=(*partial.labels, item)), rest)
+            case Part():
+                yield from self.extend(self._add_part(partial, item, rest), rest)
+            case Slot(pieces) if pieces:
+                step = max(1, _BLOCK // len(pieces))
                 for first in range(0, len(partial.owners), step):
                     block = partial[first : first + step]
-                    yield from self.extend(self._add_slot(block, part, not rest), rest)
+                    yield from self.extend(self._add_slot(block, item, not rest), rest)
 
-    def _add_stem(
-        self, partial: _PartialForms, stem: Stem, rest: tuple[Pattern, ...]
+    def _add_part(
+        self, partial: _PartialForms, part: Part, rest: tuple[Pattern, ...]
     ) -> _PartialForms:
-        places, strings, hashes = self._stems.by(stem)
+        places, changed = self._parts.by(part)
+        strings, hashes = changed.strings, changed.hashes
         rows = partial.owners
-        if stem.maps:
+        if part.maps:
             partial = partial[np.flatnonzero(places.take(rows) >= 0)]
             rows = places.take(partial.owners)
         hashes = hashes.take(rows)
         if partial.hashes.any():
             hashes = appended(partial.hashes, hashes, shifts(strings[rows].lengths))
         partial = evolve(partial, hashes=hashes)
-        bits = _first_bits(rest[0]) if rest and isinstance(rest[0], Slot) else 0
+        bits = _first_bits(rest[0]) if rest else 0
         if self._pruner is not None and bits:  # Most stems stop here and need no context.
             going = np.flatnonzero((self._pruner.next_letters(hashes) & np.uint32(bits)) != 0)
             partial, rows = partial[going], rows.take(going)
@@ -216,13 +247,21 @@ class _Walk:
             texts=None
             if partial.texts is None
             else partial.texts[sources] + table.texts.take(cells),
+            labels=partial.labels,
         )
 
 
 @lru_cache(maxsize=1024)
-def _first_bits(slot: Slot) -> int:
-    """The letters that a slot can start with; 0 if it can be empty."""
-    openings = {piece[:1] for piece in slot.pieces}
+def _first_bits(pattern: Pattern) -> int:
+    """The letters that a pattern can start with; 0 if it may start with anything, or be empty."""
+    if isinstance(pattern, Sequence):
+        return _first_bits(pattern.items[0])
+    if isinstance(pattern, Choice):
+        bits = [_first_bits(option) for option in pattern.options]
+        return reduce(or_, bits) if all(bits) else 0
+    if not isinstance(pattern, Slot):
+        return 0
+    openings = {piece[:1] for piece in pattern.pieces}
     starts = [text[:1] for opening in openings for text in possible_texts(opening)]
     if not all(starts):
         return 0

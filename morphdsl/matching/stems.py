@@ -1,60 +1,89 @@
-"""Stems, and the words that they were cut from."""
+"""Stems and parts, and the words that they were cut from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
 from morphdsl.arrays import Hashes, Indices, Mask
-from morphdsl.matching.hashing import HashIndex, numbered_by_count, with_key_classes
+from morphdsl.language.patterns import STEM
+from morphdsl.matching.hashing import HashIndex, combined, numbered_by_count, with_key_classes
 from morphdsl.matching.strings import Strings
 
 
 @frozen(eq=False)
+class Texts:
+    """Strings with their hashes."""
+
+    strings: Strings
+    hashes: Hashes
+
+    @classmethod
+    def of(cls, strings: Strings) -> "Texts":
+        return cls(strings, strings.hashes())
+
+    @classmethod
+    def joined(cls, runs: Sequence["Texts"]) -> "Texts":
+        """The runs end to end. All must be slices of the same letters."""
+        start = np.concatenate([run.strings.start for run in runs])
+        end = np.concatenate([run.strings.end for run in runs])
+        hashes = np.concatenate([run.hashes for run in runs])
+        return cls(Strings(runs[0].strings.letters, start, end), hashes)
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def __getitem__(self, which: Indices | Mask | slice) -> "Texts":
+        return Texts(self.strings[which], self.hashes[which])
+
+    def among(self, others: "Texts") -> Mask:
+        """Which of these are spelled as one of the others."""
+        found, _ = HashIndex(others.hashes).find(self.hashes)
+        mask = np.zeros(len(self), bool)
+        mask[found] = True
+        return mask
+
+
+@frozen(eq=False)
 class Stems:
-    """Each stem has the key class of its word, and its forms are sought in that class."""
+    """Each stem has the key class of its word, and its forms are sought in that class.
+
+    If its entry has parts, it also has what each of them stands for. Whole words have empty stems.
+    """
 
     strings: Strings
     hashes: Hashes
     key_classes: Indices
+    parts: Mapping[str, Texts] = field(factory=dict)
 
     @classmethod
     def of(cls, strings: Strings, key_classes: Indices) -> "Stems":
         return cls(strings, strings.hashes(), key_classes)
 
-    @classmethod
-    def joined(cls, parts: Sequence["Stems"]) -> "Stems":
-        """The parts end to end. All must have been cut from one vocabulary."""
-        start = np.concatenate([part.strings.start for part in parts])
-        end = np.concatenate([part.strings.end for part in parts])
-        return cls(
-            Strings(parts[0].strings.letters, start, end),
-            np.concatenate([part.hashes for part in parts]),
-            np.concatenate([part.key_classes for part in parts]),
-        )
-
     def __len__(self) -> int:
         return len(self.hashes)
 
     def __getitem__(self, which: Indices | Mask | slice) -> "Stems":
-        return Stems(self.strings[which], self.hashes[which], self.key_classes[which])
+        parts = {name: texts[which] for name, texts in self.parts.items()}
+        return Stems(self.strings[which], self.hashes[which], self.key_classes[which], parts)
 
-    def among(self, strings: Strings) -> Mask:
-        """Which stems are spelled as one of these strings."""
-        found, _ = HashIndex(strings.hashes()).find(self.hashes)
-        mask = np.zeros(len(self), bool)
-        mask[found] = True
-        return mask
+    def part(self, name: str) -> Texts:
+        return Texts(self.strings, self.hashes) if name == STEM else self.parts[name]
+
+    def identities(self) -> Hashes:
+        """Hashes that are equal only where the stem, the parts and the key class are."""
+        hashes = with_key_classes(self.hashes, self.key_classes)
+        for texts in self.parts.values():
+            hashes = combined(hashes, texts.hashes)
+        return hashes
 
     def first_of_each(self) -> Indices:
-        """The position where each stem first occurs in its key class."""
-        is_first = np.ones(len(self), bool)
-        is_first[HashIndex(with_key_classes(self.hashes, self.key_classes)).repeats] = False
-        return np.flatnonzero(is_first)
+        """The position where each stem first occurs with its parts, in its key class."""
+        return HashIndex(self.identities()).firsts()
 
     def numbered(self) -> Indices:
         """A number for each stem, which the equal stems of its key class share."""
-        numbers, _ = numbered_by_count(with_key_classes(self.hashes, self.key_classes))
+        numbers, _ = numbered_by_count(self.identities())
         return numbers
 
 

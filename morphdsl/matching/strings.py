@@ -1,6 +1,6 @@
 """Many strings as slices of one array of code points."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -51,13 +51,12 @@ class Strings:
         return letters.tobytes().decode("utf-32-le", "surrogatepass")
 
     def substrings(self) -> "Strings":
-        """Every part of every string, the longest first."""
+        """Every part of every string, the empty ones too."""
         spans = []
         for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True):
             end = min(end, start + LONGEST_WORD)
             for first in range(start, end):
                 spans += [(first, last) for last in range(first, end + 1)]
-        spans.sort(key=lambda span: span[0] - span[1])
         return Strings(self.letters, *np.array(spans, np.int64).reshape(-1, 2).T)
 
     def letter_from_edge(self, distance: int, at_end: bool) -> Letters:
@@ -103,6 +102,13 @@ class Strings:
         found, _ = self._search(texts, position)
         return found
 
+    def texts_at_edge(
+        self, texts: tuple[str, ...], at_end: bool
+    ) -> Iterator[tuple[int, Indices, Indices]]:
+        """Every text that a string starts or ends with: a length, the strings, and which text."""
+        edge, step = (self.end - 1, -1) if at_end else (self.start, 1)
+        return _trie(texts, at_end).matches(self.letters, edge, self.lengths, step)
+
     def _search(self, texts: tuple[str, ...], position: Position) -> tuple[Indices, Indices]:
         """Which text each string has, and the place of the letter that it was read from."""
         backwards = position in ("last", "final")
@@ -126,14 +132,15 @@ class Strings:
         """The rows that a map gives a result for, and the results."""
         old_texts = tuple(old for old, _ in stem_map.changes)
         change, place = self._search(old_texts, stem_map.position)
-        rows = np.arange(len(self)) if stem_map.keeps_others else np.flatnonzero(change >= 0)
+        rows = np.flatnonzero(change >= 0) if stem_map.otherwise is None else np.arange(len(self))
         change, place, old = change[rows], place[rows], self[rows]
-        # A string with no change has -1, which picks the empty change at the end of these lists.
+        # A string with no change has -1, which picks the change at the end of these lists.
         removed = np.array([*map(len, old_texts), 0])[change]
-        added = Strings.of([*(new for _, new in stem_map.changes), ""])[change]
+        added = Strings.of([*(new for _, new in stem_map.changes), stem_map.otherwise or ""])
+        added = added[change]
         if stem_map.position in ("last", "final"):
             place = place + 1 - removed
-        place = np.where(change < 0, old.end, place)
+        place = np.where(change < 0, old.start, place)
         return rows, old._replaced(place, removed, added)
 
     def _replaced(self, place: Indices, removed: Indices, added: "Strings") -> "Strings":
@@ -157,6 +164,7 @@ class _Trie:
         alphabet = {letter: code for code, letter in enumerate(sorted(set("".join(texts))), 1)}
         self._codes = np.zeros(ord(max(alphabet, default="\0")) + 2, np.int32)
         self._codes[[ord(letter) for letter in alphabet]] = list(alphabet.values())
+        self._longest = max(map(len, texts), default=0)
         self._width = len(alphabet) + 1
         moves: dict[int, int] = {}
         endings = {}
@@ -172,26 +180,36 @@ class _Trie:
         self._text_at[list(endings)] = list(endings.values())
 
     def longest(self, letters: Letters, edge: Indices, room: Indices, step: int) -> Indices:
-        """The longest text that reads from each edge in the direction of `step`, or -1.
+        """The longest text that reads from each edge, or -1."""
+        found = np.full(len(edge), -1, np.int32)
+        for _, rows, texts in self.matches(letters, edge, room, step):
+            found[rows] = texts
+        return found
 
-        `room` is the number of letters that may be read from each edge.
+    def matches(
+        self, letters: Letters, edge: Indices, room: Indices, step: int
+    ) -> Iterator[tuple[int, Indices, Indices]]:
+        """For each length, the edges from which a text of that length reads, and which text.
+
+        Texts are read in the direction of `step`, and `room` letters may be read from each edge.
         """
         state = self._first_state.take(letters.take(edge, mode="clip"), mode="clip")
         rows = np.flatnonzero((state != 0) & (room > 0))
         state = state.take(rows)
-        found = np.full(len(edge), -1, np.int32)
         depth = 1
         while len(rows):
             text = self._text_at.take(state)
             complete = np.flatnonzero(text >= 0)
-            found[rows.take(complete)] = text.take(complete)
+            if len(complete):
+                yield depth, rows.take(complete), text.take(complete)
+            if depth == self._longest:
+                return
 
             following = letters.take(edge.take(rows) + step * depth, mode="clip")
             state = self._moves.take(state * self._width + self._codes.take(following, mode="clip"))
             alive = np.flatnonzero((state != 0) & (room.take(rows) > depth))
             rows, state = rows.take(alive), state.take(alive)
             depth += 1
-        return found
 
 
 @lru_cache(maxsize=1024)

@@ -1,22 +1,23 @@
 """A list of keys, indexed by spelling."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 from attrs import evolve
 from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, Letters, Mask, join
+from morphdsl.arrays import Hashes, Indices, Letters, Mask, distinct, join
 from morphdsl.files.gold import without_points
 from morphdsl.keys import Keys
 from morphdsl.language.spelling import Spelling
-from morphdsl.matching.folding import CASE_SHAPES, fold_words
-from morphdsl.matching.hashing import HashIndex, hash_of, with_key_classes, without_affixes
-from morphdsl.matching.stems import Stems
+from morphdsl.matching.folding import CASE_SHAPES, TITLE, fold_words
+from morphdsl.matching.hashing import HashIndex, hash_of, with_key_classes
+from morphdsl.matching.stems import Stems, Texts
 from morphdsl.matching.strings import Strings
 
 _EDGE_LETTERS = 3
+_LEAST_SHARE_OF_CAPITALS = 0.05  # A list in lower case may still have a few keys such as Unk.
 
 
 class Vocabulary:
@@ -35,7 +36,8 @@ class Vocabulary:
         self.spelling = spelling
         folded = fold_words(self.keys.words, spelling)
         self._strings = folded.strings
-        self._has_joiner = folded.has_joiner
+        self._is_plain = ~(folded.has_joiner | folded.has_sign)
+        self._signs = folded.signs
         self.has_capitals = bool(folded.case_shapes.any())
         self.key_classes = folded.case_shapes
         if self.keys.tags is not None:
@@ -43,14 +45,15 @@ class Vocabulary:
             tag_numbers = [numbers.setdefault(tag, len(numbers)) for tag in self.keys.tags]
             self.key_classes += CASE_SHAPES * np.array(tag_numbers, np.int64)
 
-        # A key that is no word may be very long, so it is hashed as if it were empty.
-        ends = np.where(folded.is_word, self._strings.end, self._strings.start)
+        # A key that is not indexed may be very long, so it is hashed as if it were empty.
+        ends = np.where(folded.is_indexed, self._strings.end, self._strings.start)
         self._hashes = evolve(self._strings, end=ends).hashes()
-        words = np.flatnonzero(folded.is_word)
+        words = np.flatnonzero(folded.is_indexed)
         self._index = HashIndex(with_key_classes(self._hashes, self.key_classes)[words], words)
-        is_matched = folded.is_word
+        is_matched = folded.is_indexed
         is_matched[self._index.repeats] = False
-        self.rows = np.flatnonzero(is_matched)  # These are the words, without later variants.
+        self.indexed = np.flatnonzero(is_matched)  # These are the keys, without later variants.
+        self.rows = np.flatnonzero(is_matched & ~folded.has_sign)  # Of those, these are words.
         self._edges: dict[bool, _EdgeIndex] = {}
 
     def __len__(self) -> int:
@@ -61,6 +64,9 @@ class Vocabulary:
 
     def spellings_of(self, rows: Indices) -> Strings:
         return self._strings[rows]
+
+    def texts_of(self, rows: Indices) -> Texts:
+        return Texts(self._strings[rows], self._hashes.take(rows))
 
     def mask(self, rows: Indices) -> Mask:
         """For every row, whether it is one of these."""
@@ -76,15 +82,15 @@ class Vocabulary:
         """Every word, in any key class, with one of these spellings: which one, and its row."""
         wanted = np.array([hash_of(text) for text in spellings], np.uint64)
         classes = self._key_classes_in_use
-        if len(wanted) * len(classes) <= len(self.rows):
+        if len(wanted) * len(classes) <= len(self.indexed):
             found, rows = self.find(wanted.repeat(len(classes)), np.tile(classes, len(wanted)))
             return found // max(len(classes), 1), rows
         # With many tags it is quicker to look every word up among the spellings.
         index = HashIndex(wanted)
-        found, spelling_of_found = index.find(self._hashes[self.rows])
+        found, spelling_of_found = index.find(self._hashes[self.indexed])
         _, spelling_of_wanted = index.find(wanted)
         which, hit = join(spelling_of_wanted, spelling_of_found)
-        return which, self.rows[found[hit]]
+        return which, self.indexed[found[hit]]
 
     def gold_spellings(self, words: Sequence[str]) -> list[str]:
         """A gold file's words as rules spell them. They keep vowel points only if the keys do."""
@@ -105,8 +111,13 @@ class Vocabulary:
 
     def first_alike(self, row: int) -> int:
         """The row through which this one is matched: itself, unless it is a later variant."""
-        originals = self._index.originals[self._index.repeats == row]
-        return int(originals[0]) if len(originals) else row
+        return int(self.firsts_alike(np.array([row]))[0])
+
+    def firsts_alike(self, rows: Indices) -> Indices:
+        firsts = rows.copy()
+        places, repeats = join(rows, self._index.repeats)
+        firsts[places] = self._index.originals[repeats]
+        return firsts
 
     def with_variants(self, rows: Indices) -> tuple[Indices, Indices]:
         """These rows and their later variants: the position in `rows`, and the row."""
@@ -116,38 +127,36 @@ class Vocabulary:
         which, repeat = join(rows, self._index.originals)
         return np.r_[positions, which], np.r_[rows, self._index.repeats[repeat]]
 
-    def with_affixes(self, prefix: str, suffix: str) -> tuple[Indices, Stems]:
-        """The words that have both, and the well-formed stem between them."""
-        rows = self._likely_rows(prefix, suffix)
-        words = self._strings[rows]
-        stems = Strings(words.letters, words.start + len(prefix), words.end - len(suffix))
-        fits = stems.end > stems.start
-        for distance, letter in enumerate(prefix):
-            fits &= words.letter_from_edge(distance, at_end=False) == ord(letter)
-        for distance, letter in enumerate(reversed(suffix)):
-            fits &= words.letter_from_edge(distance, at_end=True) == ord(letter)
-        with_joiner = np.flatnonzero(self._has_joiner.take(rows))
-        if len(with_joiner):
-            fits[with_joiner] &= ~stems[with_joiner].has_joiner_at_edge()
-        if not fits.all():
-            fitting = np.flatnonzero(fits)
-            rows, stems = rows[fitting], stems[fitting]
-        hashes = self._hashes.take(rows)
-        if prefix or suffix:
-            hashes = without_affixes(hashes, prefix, suffix, stems.lengths)
-        return rows, Stems(stems, hashes, self.key_classes.take(rows))
+    def can_be_stems(self, rows: Indices, strings: Strings) -> Mask:
+        """Which of these parts of words have no digit or punctuation, and no joiner at an end."""
+        fits = self._is_plain.take(rows)
+        unusual = np.flatnonzero(~fits)
+        if len(unusual):
+            strings = strings[unusual]
+            has_sign = self._signs.searchsorted(strings.start) < self._signs.searchsorted(
+                strings.end
+            )
+            fits[unusual] = (strings.lengths == 0) | ~(has_sign | strings.has_joiner_at_edge())
+        return fits
 
-    def whole_word_candidates(self, spellings: Sequence[str]) -> tuple[Indices, Stems]:
-        """The words with these spellings, each with the empty stem."""
-        _, rows = self.spelled(spellings)
-        start = self._strings.start[rows]
-        empty = Strings(self._strings.letters, start, start)
-        return rows, Stems(empty, np.zeros(len(rows), np.uint64), self.key_classes[rows])
+    def are_capitalised(self, key_classes: Indices) -> Mask:
+        capitalised: Mask = key_classes % CASE_SHAPES == TITLE
+        return capitalised
 
-    def parts_of(self, row: int) -> Stems:
-        """Every part of a word that could be its stem, the longest first."""
-        parts = self._strings[row : row + 1].substrings()
-        return Stems.of(parts, np.full(len(parts), self.key_classes[row]))
+    def keep_capitals(self, key_classes: Indices) -> Mask:
+        """Whether the keys that have the tag of each class are written with their capitals."""
+        return self._tags_with_capitals.take(key_classes // CASE_SHAPES)
+
+    @cached_property
+    def _tags_with_capitals(self) -> Mask:
+        tags = self.key_classes // CASE_SHAPES
+        capitalised = np.bincount(tags, weights=self.are_capitalised(self.key_classes))
+        enough: Mask = capitalised >= _LEAST_SHARE_OF_CAPITALS * np.bincount(tags)
+        return enough
+
+    def substrings_of(self, rows: Indices) -> Texts:
+        """Every part of these words that could be a stem."""
+        return Texts.of(self._strings[rows].substrings())
 
     def cut(self, rows: Indices, sizes: Indices, at_end: bool) -> tuple[Stems, Strings]:
         """The stems and affixes that result when so many letters are cut off each word."""
@@ -158,14 +167,11 @@ class Vocabulary:
         stems, affixes = (front, back) if at_end else (back, front)
         return Stems.of(stems, self.key_classes[rows]), affixes
 
-    def _likely_rows(self, prefix: str, suffix: str) -> Indices:
-        """Every word that has the longer of the two affixes, among a few that do not."""
-        if not prefix and not suffix:
-            return self.rows
-        at_end = len(suffix) >= len(prefix)
+    def likely_rows(self, affixes: Iterable[str], at_end: bool) -> Indices:
+        """Every word that has one of these affixes, among a few that do not."""
         if at_end not in self._edges:
-            self._edges[at_end] = _EdgeIndex(self._strings, self.rows, at_end)
-        return self._edges[at_end].near(suffix if at_end else prefix)
+            self._edges[at_end] = _EdgeIndex(self._strings, self.indexed, at_end)
+        return self._edges[at_end].near(affixes)
 
     def next_letters(self, hashes: Hashes) -> NDArray[np.uint32]:
         """For each spelling, the `letter_bit`s of the letters that may follow it in some word.
@@ -178,7 +184,7 @@ class Vocabulary:
     @cached_property
     def _continuations(self) -> NDArray[np.uint32]:
         """The letters that follow each beginning of a word, by the top bits of its hash."""
-        table = np.zeros(2 ** (len(self.rows).bit_length() + 1), np.uint32)
+        table = np.zeros(2 ** (len(self.indexed).bit_length() + 1), np.uint32)
 
         def note(prefixes: Hashes, letters: Letters) -> None:
             places, bits = _top_bits(prefixes, len(table)), letter_bit(letters)
@@ -188,7 +194,7 @@ class Vocabulary:
                 lost = np.flatnonzero((table.take(places) & bits) == 0)
                 places, bits = places[lost], bits[lost]
 
-        self._strings[self.rows].hashes(note)
+        self._strings[self.indexed].hashes(note)
         return table
 
     @cached_property
@@ -217,11 +223,14 @@ class _EdgeIndex:
             keys |= words.letter_from_edge(distance, at_end).astype(np.uint8)
         self._entries = np.sort(keys << 32 | rows)
 
-    def near(self, affix: str) -> Indices:
-        """Every row that has the affix, among a few that do not."""
-        edge = (affix[::-1] if self._at_end else affix)[:_EDGE_LETTERS]
-        key = int.from_bytes(bytes(ord(letter) % 256 for letter in edge))
-        shift = 32 + 8 * (_EDGE_LETTERS - len(edge))
-        first, last = self._entries.searchsorted([key << shift, (key + 1) << shift])
+    def near(self, affixes: Iterable[str]) -> Indices:
+        """Every row that has one of the affixes, among a few that do not."""
+        bounds = set()
+        for affix in affixes:
+            edge = (affix[::-1] if self._at_end else affix)[:_EDGE_LETTERS]
+            key = int.from_bytes(bytes(ord(letter) % 256 for letter in edge))
+            shift = 32 + 8 * (_EDGE_LETTERS - len(edge))
+            bounds.add((key << shift, (key + 1) << shift))
+        runs = [self._entries[first:last] for first, last in self._entries.searchsorted([*bounds])]
         # The rows are sorted so that later passes over them read memory forwards.
-        return np.sort(self._entries[first:last].astype(np.uint32)).astype(np.int64)
+        return distinct(np.concatenate(runs).astype(np.int32)).astype(np.int64)

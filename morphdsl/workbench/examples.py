@@ -49,16 +49,20 @@ def _linked_without_conditions(analysis: Analysis) -> dict[str, set[frozenset[in
     for rule in analysis.rules.rules:
         if any(_must_be_able_to_fail(rule, example) for example in rule.examples):
             tested.add(rule.name)
-    bare_rules = tuple(
-        evolve(rule, conditions=(), exceptions=())
-        for rule in analysis.rules.rules
-        if rule.name in tested or TRANSITIVE in tested  # That one builds on all the others.
-    )
-    bare = analysis.revised(evolve(analysis.rules, rules=bare_rules, never={}))
+    if TRANSITIVE in tested:  # That one builds on all the others.
+        tested = {rule.name for rule in analysis.rules.rules}
+    needed = tested.union(*(rule.extends for rule in analysis.rules.rules))
+    bare_rules = tuple(_bare(rule) for rule in analysis.rules.rules if rule.name in needed)
+    bare = analysis.revised(evolve(analysis.rules, rules=bare_rules, never={}, never_forms={}))
     possible = {rule.name: _unordered(rule_links(bare, rule).pairs()) for rule in bare_rules}
     if TRANSITIVE in tested:
         possible[TRANSITIVE] = _unordered(constraints_of(bare).repel)
     return possible
+
+
+def _bare(rule: Rule) -> Rule:
+    entries = tuple(evolve(entry, conditions=()) for entry in rule.entries)
+    return evolve(rule, entries=entries, conditions=(), exceptions=())
 
 
 def _words_of(example: Example) -> list[str]:

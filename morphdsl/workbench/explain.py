@@ -9,6 +9,7 @@ from morphdsl.analysis import Analysis
 from morphdsl.constraints.compiler import constraints_of
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
+from morphdsl.constraints.never import never_line
 from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
@@ -215,9 +216,9 @@ def _chain(
 
 
 def _why_not(analysis: Analysis, left: int, right: int) -> Step:
-    vocabulary, rules = analysis.vocabulary, analysis.rules
+    vocabulary = analysis.vocabulary
     one, other = vocabulary.spelling_of(left), vocabulary.spelling_of(right)
-    if span := rules.never.get((one, other)) or rules.never.get((other, one)):
+    if span := never_line(analysis, left, right):
         return Step("a `never` line keeps them apart", place=str(span))
     if vocabulary.key_classes[left] != vocabulary.key_classes[right]:
         return Step("they differ in their capitals or their tag, and only like keys are linked")

@@ -96,20 +96,20 @@ def test_an_edit_redoes_only_the_rules_that_it_affects(old, new, redone):
 
 def test_cancelling_stops_a_rule_midway_and_keeps_the_finished_ones(monkeypatch):
     analysis = Analysis(RULES, WORDS)
-    likely_rows, reached, cancelled = Vocabulary._likely_rows, Event(), Event()
+    likely_rows, reached, cancelled = Vocabulary.likely_rows, Event(), Event()
 
-    def pausing(vocabulary, prefix, suffix):
-        if suffix == "y":
+    def pausing(vocabulary, affixes, at_end):
+        if "y" in affixes:
             reached.set()
             assert cancelled.wait(60)
-        return likely_rows(vocabulary, prefix, suffix)
+        return likely_rows(vocabulary, affixes, at_end)
 
     def cancel():
         reached.wait(60)
         analysis.cancel()
         cancelled.set()
 
-    monkeypatch.setattr(Vocabulary, "_likely_rows", pausing)
+    monkeypatch.setattr(Vocabulary, "likely_rows", pausing)
     Thread(target=cancel).start()
     with pytest.raises(Cancelled):
         analysis.matches(RULES.rules[2])

@@ -66,4 +66,4 @@ def test_a_new_condition_needs_only_a_grammar_line_and_a_class(monkeypatch):
     monkeypatch.setattr(model, "CountOf", CountOf, raising=False)
     rules = parse_rules("set vowel = {a, e}\n" + RULE + "unless stem has 2 ${vowel}")
     (condition,) = rules.rules[0].conditions
-    assert (condition.test, condition.wanted) == (CountOf("stem", 2, ("a", "e")), False)
+    assert (condition.test, condition.wanted) == (CountOf("~", 2, ("a", "e")), False)
