@@ -1,7 +1,6 @@
 """`extend`."""
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -53,12 +52,7 @@ _SHOWN_WORDS = 10
 @force_option
 @json_option
 def extend(
-    as_json: bool,
-    key_pattern: str | None,
-    limit: int | None,
-    format: str,
-    vocab: Path | None,
-    **options: Any,
+    as_json: bool, key_pattern: str | None, limit: int | None, format: str, **options: Any
 ) -> None:
     """Add vectors for words that have none, from their spelling.
 
@@ -77,7 +71,12 @@ def extend(
 
     job = ExtendJob(**given)
     read = partial(
-        load, key_pattern=key_pattern, limit=limit, format=format, vocab=vocab, threads=job.threads
+        load,
+        key_pattern=key_pattern,
+        limit=limit,
+        format=format,
+        vocab=job.vocab,
+        threads=job.threads,
     )
     with progress_bar() as progress:
         result = run_extend(job, read, progress)

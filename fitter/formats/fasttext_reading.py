@@ -94,6 +94,19 @@ class _ModelFile:
         )
 
 
+def refuse_earliest_format(name: str, head: bytes) -> None:
+    """fastText's first models have no magic number, and start with their arguments."""
+    if len(head) < ARGUMENTS.size:
+        return
+    arguments = Arguments(*ARGUMENTS.unpack_from(head))
+    are_known = arguments.loss in (1, 2, 3) and arguments.model in (1, 2, 3)
+    if are_known and 0 < arguments.dim <= MOST_DIMENSIONS:
+        raise MorphError(
+            f"{name}: is a fastText model in its earliest format, which fastText itself no longer "
+            "loads; use the model's .vec file"
+        )
+
+
 def read_fasttext(
     name: str,
     head: bytes,

@@ -14,7 +14,7 @@ from fitter.formats import fasttext_model, foreign
 from fitter.formats.archives import open_vectors
 from fitter.formats.assembly import assemble
 from fitter.formats.binary import read_binary_rows
-from fitter.formats.fasttext_reading import read_fasttext
+from fitter.formats.fasttext_reading import read_fasttext, refuse_earliest_format
 from fitter.formats.floret import FloretTable
 from fitter.formats.layout import HEAD_BYTES, detect_layout
 from fitter.formats.rows import Block
@@ -62,6 +62,7 @@ def _read_file(path: Path, limit: int | None, threads: int | None, progress: Pro
         head = stream.read(HEAD_BYTES)
         if head.startswith(fasttext_model.MAGIC):
             return read_fasttext(name, head, stream, limit, threads, progress)
+        refuse_earliest_format(name, head)
         if head.startswith(foreign.PICKLE_MAGICS):
             raise MorphError(
                 f"{path}: is a Python pickle, as gensim's save() writes, and loading one can run "

@@ -67,13 +67,16 @@ def _read_word_table(folder: Path, store: Path, limit: int | None) -> Vectors:
 def _floret_words(folder: Path, language: str | None, vocab: Path | None) -> tuple[list[str], str]:
     """The words, and where they are from."""
     if vocab is not None:
-        return read_words(vocab).words, str(vocab)
+        words = read_words(vocab).words
+        if not words:
+            raise MorphError(f"{vocab}: holds no words; list them one a line")
+        return words, str(vocab)
     if language is None:
         raise MorphError(
             f"{folder}: floret vectors list no words, and this pipeline names no language; "
             "give the words, one a line, with --vocab FILE"
         )
-    return load_word_list(language).words, f"wordfreq's `{language}` list; --vocab names others"
+    return load_word_list(language).words, "wordfreq's list, in lower case; --vocab names others"
 
 
 def _read_rows(store: Path) -> Floats:

@@ -12,10 +12,12 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
+from fitter.formats.rows import written_blocks
+from fitter.progress import Progress
 from fitter.vectors import Vectors
 from morphdsl.errors import MorphError, import_extra
 from morphdsl.files import base_language, writing_together
@@ -59,14 +61,17 @@ def _is_written_pipeline(folder: Path) -> bool:
         return False
 
 
-def save_spacy(vectors: Vectors, folder: Path, language: str | None) -> None:
+def save_spacy(vectors: Vectors, folder: Path, language: str | None, progress: Progress) -> None:
     _check_place(folder)
+    progress("Writing", None)
     pipeline = _pipeline(vectors, language)
     with TemporaryDirectory() as scratch, writing_together() as outputs:
         # spaCy writes the small files. The matrix goes straight to its place, without a copy.
         draft = Path(scratch)
         pipeline.to_disk(draft, exclude=["vectors"])
         pipeline.vocab.vectors.to_disk(draft / "vocab", exclude=["strings", "vectors"])
+        # Leaving out `vectors` leaves out this file too.
+        (draft / "vocab" / "vectors.cfg").write_text(json.dumps({"mode": "default"}))
         for path in (folder, folder / "vocab"):
             if not path.exists():
                 outputs.cleanup.callback(_remove_if_empty, path)
@@ -75,7 +80,16 @@ def save_spacy(vectors: Vectors, folder: Path, language: str | None) -> None:
             with outputs.open(folder / path.relative_to(draft)) as stream:
                 stream.write(path.read_bytes())
         with outputs.open(folder / "vocab" / "vectors") as stream:
-            np.save(stream, vectors.matrix.astype("<f4", copy=False))
+            _write_matrix(vectors, stream, progress)
+
+
+def _write_matrix(vectors: Vectors, stream: BinaryIO, progress: Progress) -> None:
+    """This writes what `np.save` does, but it heeds Ctrl-C, and its errors give their cause."""
+    header = {"descr": "<f4", "fortran_order": False, "shape": vectors.matrix.shape}
+    np.lib.format.write_array_header_1_0(stream, header)
+    for rows in written_blocks(vectors):
+        stream.write(vectors.matrix[rows].astype("<f4", copy=False).tobytes())
+        progress("Writing", rows.stop / len(vectors))
 
 
 def _pipeline(vectors: Vectors, language: str | None) -> Any:

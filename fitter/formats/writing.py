@@ -40,7 +40,7 @@ Library = Literal["fasttext", "spacy"]  # `--to` names one of these.
 
 _SEPARATORS = {".vec": b" ", ".txt": b" ", ".tsv": b"\t", ".bin": b" "}
 _KEY_LIMITS = {
-    None: "Text and .tsv hold spaces inside a key, and no format holds line ends or tabs",
+    None: "Text and .tsv hold spaces inside a key, and no table of vectors holds line ends",
     "fasttext": "In a fastText model, a zero byte ends a key",
     "spacy": "spaCy holds no empty key, and none that is cut inside a character",
 }
@@ -170,7 +170,7 @@ def _is_written_vectors(path: Path, to: Library | None) -> bool:
 
 
 def as_written(vectors: Vectors, to: Library | None) -> Vectors:
-    """The vectors without n-grams that the output has no place for, with notes on what it lacks."""
+    """Drop the n-grams if the output has no place for them, and note what the output lacks."""
     has_fasttext_ngrams = isinstance(vectors.ngrams, FastTextTable)
     if has_fasttext_ngrams and to == "fasttext":
         return vectors
@@ -243,8 +243,7 @@ def save_vectors(
     layout = OutputFormat.of(path, to)
     _check_writable(vectors.words, path, to)
     if to == "spacy":
-        progress("Writing", None)
-        save_spacy(vectors, path, language or vectors.language)
+        save_spacy(vectors, path, language or vectors.language, progress)
     elif to == "fasttext":
         with single_threaded_blas():
             chunks, count = fasttext_chunks(vectors, threads)

@@ -22,6 +22,7 @@ class ExtendJob:
     """The options of `fitter extend`. Without `words`, only a model is made."""
 
     path: Path
+    vocab: Path | None = None
     words: Path | None = None
     output: Path | None = None
     rules: str | None = None
@@ -119,7 +120,7 @@ def _input_notes(job: ExtendJob, vectors: Vectors, word_list: WordList) -> list[
 
 
 def _check_outputs(job: ExtendJob, output: Path | None, rules: RuleSet | None) -> None:
-    inputs = [path for path in (job.path, job.words, job.model) if path]
+    inputs = [path for path in (job.path, job.vocab, job.words, job.model) if path]
     if rules:
         inputs += rules.files
     check_distinct([("the vectors", output), ("the model", job.save_model)])

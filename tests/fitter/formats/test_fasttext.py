@@ -228,6 +228,15 @@ def test_the_size_of_a_read_changes_nothing(write, monkeypatch, size):
     assert (pieces.words, pieces.matrix.tobytes()) == (whole.words, whole.matrix.tobytes())
 
 
+def test_a_classifier_of_the_older_version_has_no_ngrams(write):
+    classifier = bytearray(with_field(36, "<i", 3))
+    assert load_vectors(write("m.bin", bytes(classifier))).ngrams is not None
+    struct.pack_into("<i", classifier, 4, 11)
+    vectors = load_vectors(write("m.bin", bytes(classifier)))
+    assert vectors.ngrams is None
+    assert vectors.matrix.tobytes() == TINY[-241:-193]
+
+
 def test_a_limit_keeps_the_ngrams(cli, write):
     whole = load_vectors(write("m.bin", TINY))
     cli("fitter convert m.bin small.bin --to fasttext --limit 2")
@@ -248,6 +257,7 @@ def test_a_model_that_is_cut_anywhere_is_refused(write):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
+        (TINY[8:], "in its earliest format"),
         (with_field(4, "<i", 13), "format version 13"),
         (with_field(8, "<i", 2**31 - 1), "2,147,483,647 dimensions"),
         (with_field(40, "<i", -1), "-1 buckets"),
@@ -256,6 +266,7 @@ def test_a_model_that_is_cut_anywhere_is_refused(write):
         (with_field(64, "<2i", 2**31 - 1, 2**31 - 1), "2,147,483,647 words"),
         (with_field(64, "<2i", 2**26, 2**26), "ends inside its list of words"),
         (with_field(84, "<q", 2**62), "quantised"),
+        (with_field(len(TINY) - 258, "?", True), "quantised"),
         (TINY[:92] + b"x" * 2**17, "entry 1 of its list of words"),
         (with_field(len(TINY) - 69, "<f", np.nan), "n-gram rows of this fastText model hold NaN"),
         (with_field(len(TINY) - 193, "<32f", *[3e38] * 32), "too large to add up"),

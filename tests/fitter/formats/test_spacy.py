@@ -98,9 +98,17 @@ def test_floret_takes_wordfreqs_list_by_default(floret, monkeypatch):
     assert vectors.keys.list_spelling is not None
 
 
-def test_floret_without_a_word_list_asks_for_one(cli, floret):
+def test_floret_without_a_word_list_asks_for_one(cli, floret, write):
     floret("xx")
     assert "--vocab FILE" in cli("fitter words floret", 1).stderr
+    write("empty.txt", "")
+    assert "holds no words" in cli("fitter words floret --vocab empty.txt", 1).stderr
+
+
+def test_a_forced_write_leaves_nothing_of_floret(cli, spacy, floret, table):
+    floret()
+    cli("fitter convert in.vec floret --to spacy --force")
+    assert np.array_equal(spacy.load("floret").vocab.get_vector("Haus"), table["Haus"])
 
 
 def test_commands_take_a_floret_pipeline(cli, floret, write):
@@ -212,15 +220,15 @@ def test_a_folder_that_is_not_ours_is_left_alone(cli, spacy, table, write):
 
 
 @pytest.mark.parametrize("folder", ["earlier", "new"])
-def test_an_interrupted_write_changes_nothing(spacy, table, random_space, monkeypatch, folder):
-    def interrupt(*_):
-        raise KeyboardInterrupt
+def test_an_interrupted_write_changes_nothing(spacy, table, random_space, folder):
+    def interrupt(stage, done):
+        if done:
+            raise KeyboardInterrupt
 
     save_vectors(table, "earlier", to="spacy")
     before = contents(".")
-    monkeypatch.setattr(np, "save", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        save_vectors(random_space("other words"), folder, to="spacy")
+        save_vectors(random_space("other words"), folder, to="spacy", progress=interrupt)
     assert contents(".") == before
 
 
