@@ -188,7 +188,9 @@ def test_an_unknown_language_gets_the_general_tokenizer(cli, spacy, table, flags
     assert spacy.load("out").lang == "xx"
 
 
-def test_spacy_reads_text_vectors_with_spaces_in_their_keys(spacy, table):
+def test_spacy_reads_text_vectors_with_spaces_in_their_keys(spacy, table, monkeypatch):
+    # Its progress bar would leave a thread behind, and then a later test of Ctrl-C ends pytest.
+    monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)
     _, keys, _ = spacy.training.initialize.read_vectors(Path("in.vec"), 0)
     assert keys == table.words
 
