@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from morphdsl.arrays import Hashes, Indices, Mask, code_points, dense_ranks
 from morphdsl.language.patterns import Letter, Piece, Slot, letters_within
+from morphdsl.matching.continuations import letter_bit
 from morphdsl.matching.hashing import hash_of, shifts
 from morphdsl.matching.strings import Strings
-from morphdsl.matching.vocabulary import letter_bit
 
 
 @frozen(eq=False)

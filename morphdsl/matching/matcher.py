@@ -73,7 +73,7 @@ class Matcher:
         sieve = Sieve(rule, entry, len(candidates))
         if entry.head is not None and entry.head.measure.letters:
             # A template allows every spelling of a letter, so spell the head to find the right one.
-            owners, rows = self.speller.known_forms(entry.head, candidates.stems)
+            owners, rows = self.speller.found_forms(entry.head, candidates.stems)
             candidates = candidates[distinct(owners[rows == candidates.rows[owners]])]
 
         candidates = sieve.survivors(Stage.WORD, candidates, evidence)
@@ -103,7 +103,7 @@ class Matcher:
 
     def members(self, entry: Entry, candidates: Candidates) -> tuple[Indices, Indices]:
         """The known words of each candidate's group: the candidate's position, and their rows."""
-        owners, rows = self.speller.known_forms(entry.forms, candidates.stems)
+        owners, rows = self.speller.found_forms(entry.forms, candidates.stems)
         if entry.head is not None:
             with_forms = np.flatnonzero(np.bincount(owners, minlength=len(candidates)))
             owners = np.concatenate([owners, with_forms])

@@ -21,6 +21,8 @@ from morphdsl.matching.stems import Candidates, Stems, Texts
 from morphdsl.matching.strings import Strings
 from morphdsl.matching.vocabulary import Vocabulary
 
+_ANYTHING = Part("*", may_be_empty=True)  # Unlike a stem, it may hold punctuation.
+
 
 @frozen(eq=False)
 class _Cuts:
@@ -97,6 +99,16 @@ def recognise(
     stem = parts.pop(STEM, cuts.rests)
     stems = Stems(stem.strings, stem.hashes, vocabulary.key_classes.take(cuts.rows), parts)
     return Candidates(cuts.rows, stems, np.arange(len(cuts)))
+
+
+def without_prefixes(
+    vocabulary: Vocabulary, prefixes: Pattern, stop_if_cancelled: Callable[[], None]
+) -> tuple[Indices, Texts]:
+    """Every way in which a word starts with one of the prefixes: its row, and what follows."""
+    pattern = patterns.sequence([prefixes, _ANYTHING])
+    recogniser = _Recogniser(vocabulary, Template(pattern), stop_if_cancelled)
+    cuts = _Cuts.joined([*recogniser.cut(None, (pattern,)), recogniser.nothing()])
+    return cuts.rows, cuts.parts[_ANYTHING.name]
 
 
 class _Recogniser:
@@ -232,7 +244,8 @@ class _Recogniser:
         shortest = 0 if part.may_be_empty else 1
         cuts = cuts.where(cuts.rests.strings.lengths >= shortest)
         if is_last:
-            cuts = cuts.where(self._vocabulary.can_be_stems(cuts.rows, cuts.rests.strings))
+            if part != _ANYTHING:
+                cuts = cuts.where(self._vocabulary.can_be_stems(cuts.rows, cuts.rests.strings))
             yield self.used_up(cuts.with_parts({part.name: cuts.rests}))
             return
         length = shortest

@@ -13,6 +13,7 @@ from morphdsl.arrays import Hashes, Indices, Mask, code_points, distinct_pairs, 
 from morphdsl.errors import Cancelled
 from morphdsl.language.model import NO_TEXT
 from morphdsl.language.patterns import (
+    EMPTY,
     STEM,
     Choice,
     Label,
@@ -24,13 +25,18 @@ from morphdsl.language.patterns import (
     possible_texts,
 )
 from morphdsl.matching.contexts import Contexts
+from morphdsl.matching.continuations import Continuations, letter_bit
 from morphdsl.matching.hashing import appended, shifts
+from morphdsl.matching.prefixes import UnprefixedWords, split_at_prefixes
 from morphdsl.matching.stems import Stems, Texts
-from morphdsl.matching.vocabulary import Vocabulary, letter_bit
+from morphdsl.matching.vocabulary import Vocabulary
 
 _BLOCK = 2**18  # So many forms are spelled at a time, which bounds the memory.
 # Asking which letters may come next pays for its index only if the rules have this many forms.
 _FORMS_WORTH_PRUNING = 100
+# Cutting prefixes off the vocabulary costs about as much as so many lookups for each of its words.
+_LOOKUPS_FOR_A_CUT = 5
+_CACHED_PREFIXES = 4
 
 
 @frozen(eq=False)
@@ -63,6 +69,7 @@ class Speller:
         self._vocabulary = vocabulary
         self._prune = total_forms > _FORMS_WORTH_PRUNING
         self._cancelled = cancelled
+        self._unprefixed = lru_cache(_CACHED_PREFIXES)(self._without_prefixes)
         self._contexts: dict[tuple[frozenset[Letter], int], Contexts] = {}
 
     def stop_if_cancelled(self) -> None:
@@ -71,8 +78,27 @@ class Speller:
 
     def count_known(self, pattern: Pattern, stems: Stems) -> Indices:
         """For each stem, how many different forms of the pattern the vocabulary has."""
-        owners, _ = distinct_pairs(*self.known_forms(pattern, stems))
+        owners, _ = distinct_pairs(*self.found_forms(pattern, stems))
         return np.bincount(owners, minlength=len(stems))
+
+    def found_forms(self, pattern: Pattern, stems: Stems) -> tuple[Indices, Indices]:
+        """Like `known_forms`, but in any order, which allows a quicker way."""
+        fewest = 2 + _LOOKUPS_FOR_A_CUT * len(self._vocabulary) // max(len(stems), 1)
+        owners, rows = [no_indices()], [no_indices()]
+        for prefixes, rest in split_at_prefixes(pattern, fewest):
+            words = self._vocabulary if prefixes == EMPTY else self._unprefixed(prefixes)
+            prune = self._prune and (prefixes == EMPTY or rest.measure.forms > _LOOKUPS_FOR_A_CUT)
+            for partial in self._walk(rest, stems, words.continuations if prune else None):
+                found, known = words.find(partial.hashes, stems.key_classes[partial.owners])
+                owners.append(partial.owners[found])
+                rows.append(known)
+        return np.concatenate(owners), np.concatenate(rows)
+
+    def _without_prefixes(self, prefixes: Pattern) -> UnprefixedWords:
+        return UnprefixedWords(self._vocabulary, prefixes, self.stop_if_cancelled)
+
+    def _pruner(self, prune: bool) -> Continuations | None:
+        return self._vocabulary.continuations if prune else None
 
     def known_forms(self, pattern: Pattern, stems: Stems) -> tuple[Indices, Indices]:
         """The forms that the vocabulary has: the position of each one's stem, and its row."""
@@ -86,7 +112,7 @@ class Speller:
         self, pattern: Pattern, stems: Stems
     ) -> Iterator[tuple[tuple[Label, ...], Indices, Indices]]:
         """The known forms in the pattern's order, in runs that have the same labels."""
-        for partial in self._walk(pattern, stems, self._prune, with_texts=False):
+        for partial in self._walk(pattern, stems, self._pruner(self._prune)):
             found, rows = self._vocabulary.find(partial.hashes, stems.key_classes[partial.owners])
             yield partial.labels, partial.owners[found], rows
 
@@ -105,7 +131,7 @@ class Speller:
     def spell_out(self, pattern: Pattern, stems: Stems, prune: bool) -> Iterator[SpelledForm]:
         """The forms of the stems, in the pattern's order. Pruning leaves out most unknown ones."""
         shown = self._vocabulary.spelling.shown
-        for partial in self._walk(pattern, stems, prune, with_texts=True):
+        for partial in self._walk(pattern, stems, self._pruner(prune), with_texts=True):
             found, rows = self._vocabulary.find(partial.hashes, stems.key_classes[partial.owners])
             known = dict(zip(found.tolist(), rows.tolist(), strict=True))
             assert partial.texts is not None
@@ -116,7 +142,7 @@ class Speller:
                     yield SpelledForm(owner, shown(text), known.get(at), partial.labels)
 
     def _walk(
-        self, pattern: Pattern, stems: Stems, prune: bool, with_texts: bool
+        self, pattern: Pattern, stems: Stems, pruner: Continuations | None, with_texts: bool = False
     ) -> Iterator[_PartialForms]:
         letters = pattern.measure.letters
         # Contexts are numbered as they occur, so each thread has its own.
@@ -130,7 +156,6 @@ class Speller:
             np.zeros(count, np.int64),
             np.full(count, "", object) if with_texts else None,
         )
-        pruner = self._vocabulary if prune else None
         walk = _Walk(stems, self._contexts[key], pruner, self.stop_if_cancelled)
         return walk.extend(blank, (pattern,))
 
@@ -161,14 +186,14 @@ class _ChangedParts:
 class _Walk:
     """Spells a pattern from left to right, for all the stems at once.
 
-    With a `pruner`, a form is given up as soon as no word in that vocabulary starts with it.
+    With a `pruner`, a form is given up as soon as none of its words starts with it.
     """
 
     def __init__(
         self,
         stems: Stems,
         contexts: Contexts,
-        pruner: Vocabulary | None,
+        pruner: Continuations | None,
         stop_if_cancelled: Callable[[], None],
     ) -> None:
         self._stop_if_cancelled = stop_if_cancelled

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 from attrs import evolve
-from numpy.typing import NDArray
 
-from morphdsl.arrays import Hashes, Indices, Letters, Mask, distinct, join
+from morphdsl.arrays import Hashes, Indices, Mask, distinct, join
 from morphdsl.files.gold import without_points
 from morphdsl.keys import Keys
 from morphdsl.language.spelling import Spelling
+from morphdsl.matching.continuations import Continuations
 from morphdsl.matching.folding import CASE_SHAPES, TITLE, fold_words
 from morphdsl.matching.hashing import HashIndex, hash_of, with_key_classes
 from morphdsl.matching.stems import Stems, Texts
@@ -173,43 +173,13 @@ class Vocabulary:
             self._edges[at_end] = _EdgeIndex(self._strings, self.indexed, at_end)
         return self._edges[at_end].near(affixes)
 
-    def next_letters(self, hashes: Hashes) -> NDArray[np.uint32]:
-        """For each spelling, the `letter_bit`s of the letters that may follow it in some word.
-
-        Bits may be set in error but are never missing, so they only save needless lookups.
-        """
-        table = self._continuations
-        return table.take(_top_bits(hashes, len(table)))
-
     @cached_property
-    def _continuations(self) -> NDArray[np.uint32]:
-        """The letters that follow each beginning of a word, by the top bits of its hash."""
-        table = np.zeros(2 ** (len(self.indexed).bit_length() + 1), np.uint32)
-
-        def note(prefixes: Hashes, letters: Letters) -> None:
-            places, bits = _top_bits(prefixes, len(table)), letter_bit(letters)
-            # Of two writes to one place only one lands, so repeat those that were lost.
-            while len(places):
-                table[places] |= bits
-                lost = np.flatnonzero((table.take(places) & bits) == 0)
-                places, bits = places[lost], bits[lost]
-
-        self._strings[self.indexed].hashes(note)
-        return table
+    def continuations(self) -> Continuations:
+        return Continuations(self._strings[self.indexed])
 
     @cached_property
     def _key_classes_in_use(self) -> Indices:
         return np.flatnonzero(np.bincount(self.key_classes))
-
-
-def letter_bit(letters: Letters) -> NDArray[np.uint32]:
-    """One of 32 bits for each letter, so that a set of letters fits in an integer."""
-    return np.uint32(1) << (letters & np.uint32(31))
-
-
-def _top_bits(hashes: Hashes, size: int) -> Indices:
-    """A place for each hash in a table whose size is a power of two."""
-    return (hashes >> np.uint64(65 - size.bit_length())).view(np.int64)
 
 
 class _EdgeIndex:
