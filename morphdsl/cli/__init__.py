@@ -2,7 +2,7 @@
 
 import click
 
-from morphdsl.cli import authoring, inspecting, serving
+from morphdsl.cli import authoring, explaining, inspecting, serving
 from morphdsl.cli.console import Commands
 
 
@@ -19,7 +19,7 @@ for command in (
     authoring.new,
     authoring.check,
     authoring.compile_,
-    inspecting.explain,
+    explaining.explain,
     inspecting.score,
     inspecting.diff,
     serving.lsp,

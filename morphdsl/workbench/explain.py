@@ -14,8 +14,8 @@ from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
 from morphdsl.matching.near_misses import NearMiss
+from morphdsl.workbench.changes import ending_change
 from morphdsl.workbench.list_limits import limit_on_word
-from morphdsl.workbench.score import ending_change
 
 _LONGEST_QUOTATION = 80
 _HEADS_SHOWN = 3

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import ceil
-from os.path import commonprefix
 
 import numpy as np
 from attrs import frozen
@@ -19,6 +18,7 @@ from morphdsl.language.model import RuleSet, WordPair
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.vocabulary import Vocabulary
 from morphdsl.stemming import snowball_stems
+from morphdsl.workbench.changes import ending_change
 
 _EXAMPLES = 3
 
@@ -154,14 +154,6 @@ def _left_out(gold: list[Inflection], vocabulary: set[str]) -> dict[str, int]:
         else:
             reasons[pair] = None
     return dict(Counter(reason for reason in reasons.values() if reason).most_common())
-
-
-def ending_change(old: str, new: str) -> str:
-    """The smallest rule that turns one word into the other."""
-    if new.endswith(old) and not new.startswith(old):
-        return f"~ -> {new.removesuffix(old)}~"
-    shared = len(commonprefix([old, new]))  # noqa: RUF071 - These are words, not paths.
-    return f"~{old[shared:]} -> ~{new[shared:]}" if shared else f"{old} -> {new}"
 
 
 def _ordered(left: str, right: str) -> WordPair:
