@@ -1,6 +1,6 @@
 """From rules and keys to constraints."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -54,8 +54,11 @@ def refuse_if_empty(sources: Sources, source: str, target: str, hint: str = "") 
     )
 
 
-def sources_of(analysis: Analysis) -> Sources:
-    """All that the rules link, before conflicts between them are settled."""
+def sources_of(analysis: Analysis, links: Mapping[str, Attraction] | None = None) -> Sources:
+    """All that the rules link, before conflicts between them are settled.
+
+    A caller that has the `rule_links` of every rule may pass them, by name, to save time.
+    """
     rules, vocabulary = analysis.rules, analysis.vocabulary
     if len(vocabulary) > MOST_WORDS:
         raise MorphError(f"there are {len(vocabulary):,} words, and the limit is {MOST_WORDS:,}")
@@ -63,12 +66,14 @@ def sources_of(analysis: Analysis) -> Sources:
     attracting = [rule for rule in in_use if not rule.repels]
     repelling = [rule for rule in in_use if rule.repels]
     numbers = {rule.name: rules.rules.index(rule) for rule in repelling}
+    if links is None:
+        links = {rule.name: rule_links(analysis, rule) for rule in in_use}
     return Sources(
         keys=vocabulary.keys,
         language=rules.language,
         origins=tuple(Origin(rule.name, rule.relation, "rule") for rule in rules.rules),
-        rule_attract=Attraction.joined([rule_links(analysis, rule) for rule in attracting]),
-        rule_repel=Pairs.joined(rule_links(analysis, rule).links for rule in repelling).distinct(),
+        rule_attract=Attraction.joined([links[rule.name] for rule in attracting]),
+        rule_repel=Pairs.joined(links[rule.name].links for rule in repelling).distinct(),
         transitive=numbers.get(TRANSITIVE),
         never=never_pairs(analysis),
         written_attract=_written_out(analysis, attracting),

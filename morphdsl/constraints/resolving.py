@@ -1,5 +1,8 @@
 """Settling the conflicts between sources. Every pair that loses is recorded with the reason."""
 
+from attrs import evolve
+
+from morphdsl.arrays import Mask
 from morphdsl.constraints.links import Attraction, Pairs
 from morphdsl.constraints.model import Constraints, Sources, Verdict
 
@@ -31,6 +34,17 @@ def resolve(sources: Sources, verdict: Verdict | None = None) -> Constraints:
         barred=Pairs.joined(dropped_attract.values()),
         dropped=dropped,
     )
+
+
+def resolve_among(sources: Sources, wanted: Mask) -> Constraints:
+    """Constraints that are right for the pairs of two wanted words, and may lack any others."""
+    repel = sources.rule_repel
+    repel = repel[wanted[repel.left] | wanted[repel.right]]
+    # Repulsion is passed on through a word's opposites, so their partners are needed too.
+    needed = wanted.copy()
+    needed[repel.left] = needed[repel.right] = True
+    attract = sources.rule_attract.restricted(needed)
+    return resolve(evolve(sources, rule_attract=attract, rule_repel=repel))
 
 
 def _final_repel(sources: Sources, verdict: Verdict) -> tuple[Pairs, dict[str, Pairs]]:

@@ -26,6 +26,7 @@ WARNINGS = (
     "matches-nothing",
     "adds-nothing",
     "rejects-nothing",
+    "expect-undone",
     "foreign-letter",
     "bare-name",
     "same-braces",

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from morphdsl.analysis import Analysis
 from morphdsl.arrays import Indices, among, distinct
-from morphdsl.constraints.compiler import rule_links
+from morphdsl.constraints.compiler import rule_links, sources_of
 from morphdsl.constraints.links import Attraction, Groups, Pairs
 from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
@@ -20,6 +20,7 @@ from morphdsl.workbench.examples import check_examples
 from morphdsl.workbench.key_source import KeySource
 from morphdsl.workbench.list_limits import limit_on_rule
 from morphdsl.workbench.scripts import foreign_letters
+from morphdsl.workbench.undone import undone_expects
 
 _SAMPLED_WORDS = 20
 
@@ -61,22 +62,27 @@ def check_file(name: str | Path, source: KeySource) -> CheckResult:
 def check_rules(
     rules: RuleSet, keys: Sequence[str] | None = None, *, key_pattern: str | None = None
 ) -> CheckResult:
-    """Run the tests and look for likely mistakes. With keys, also find rules that add no pairs."""
+    """Run the tests and look for likely mistakes. With keys, also try the rules on them."""
     if keys is None:
-        return _check(rules, [], [])
+        return _result(rules, [*check_examples(rules), *spelling_warnings(rules, [])], {})
     return check_analysis(Analysis(rules, keys, key_pattern=key_pattern))
 
 
 def check_analysis(analysis: Analysis) -> CheckResult:
-    return _check(analysis.written_rules, analysis.keys, list(_idle_rules(analysis)))
+    rules = analysis.written_rules
+    links = {rule.name: rule_links(analysis, rule) for rule in analysis.rules.rules}
+    found = list(check_examples(rules))
+    failed = {note.span for note in found}
+    found += undone_expects(analysis, sources_of(analysis, links), failed)
+    found += spelling_warnings(rules, analysis.keys)
+    return _result(rules, found, dict(_idle_rules(analysis, links)))
 
 
-def _check(rules: RuleSet, keys: Sequence[str], idle: list[tuple[str, Diagnostic]]) -> CheckResult:
-    found = [*check_examples(rules), *spelling_warnings(rules, keys)]
+def _result(rules: RuleSet, found: list[Diagnostic], idle: dict[str, Diagnostic]) -> CheckResult:
     # A rule gets one warning, and that it is a duplicate says most.
-    by_rule = dict(idle) | dict(_duplicates(rules))
+    by_rule = idle | dict(_duplicates(rules))
     allowed = {rule.name: rule.allowed for rule in rules.rules}
-    found += [note for name, note in by_rule.items() if note.code not in allowed[name]]
+    found = found + [note for name, note in by_rule.items() if note.code not in allowed[name]]
     return CheckResult(sum(len(rule.examples) for rule in rules.rules), in_file_order(found))
 
 
@@ -95,10 +101,12 @@ def _duplicates(rules: RuleSet) -> Iterator[tuple[str, Diagnostic]]:
             yield rule.name, warning("duplicate", rule.span, message, "remove one of them")
 
 
-def _idle_rules(analysis: Analysis) -> Iterator[tuple[str, Diagnostic]]:
+def _idle_rules(
+    analysis: Analysis, every: dict[str, Attraction]
+) -> Iterator[tuple[str, Diagnostic]]:
     """The rules that match nothing, or that make only pairs which other rules make too."""
     rules = [rule for rule in analysis.rules.rules if rule.entries]
-    links = {rule.name: rule_links(analysis, rule) for rule in rules}
+    links = {rule.name: every[rule.name] for rule in rules}
     consulted = {name for rule in rules for name in rules_consulted(rule)}
     for rule in reversed(rules):  # Of two rules that cover each other, the later is reported.
         own = links[rule.name]
