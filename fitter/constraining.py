@@ -9,7 +9,7 @@ import numpy as np
 from attrs import evolve, field, frozen
 
 from fitter.vectors import Vectors
-from morphdsl import Keys, RuleSet, Spelling, Vocabulary, WordPair, load_rules
+from morphdsl import Analysis, Keys, RuleSet, Vocabulary, WordPair, load_rules
 from morphdsl.constraints import (
     MOST_ORIGINS,
     Attraction,
@@ -18,8 +18,9 @@ from morphdsl.constraints import (
     Origin,
     Pairs,
     Sources,
-    apply_rules,
     resolve,
+    sources_of,
+    with_inflected_lists,
 )
 from morphdsl.errors import MorphError
 from morphdsl.files import (
@@ -54,10 +55,12 @@ def constrain(
     *,
     attract: PairSource = (),
     repel: PairSource = (),
+    inflect: bool = False,
     key_pattern: str | None = None,
 ) -> tuple[Constraints, list[Coverage]]:
     """Apply rules to the vectors' keys, and add pairs given as files or as tuples of words.
 
+    With `inflect`, the rules carry those pairs over to the forms of their words.
     Vetting depends on the settings, so it is left to `fit`.
     """
     lists: dict[Origin, Listed] = {}
@@ -71,7 +74,7 @@ def constrain(
             lists[Origin(f"list:{relation}", relation, "list")] = pairs
     if isinstance(rules, str | Path):
         rules = load_rules(rules)
-    sources, coverage = gather_sources(Keys.of(vectors.keys, key_pattern), rules, lists)
+    sources, coverage = gather_sources(Keys.of(vectors.keys, key_pattern), rules, lists, inflect)
     return resolve(sources), coverage
 
 
@@ -94,12 +97,13 @@ def read_lists(
 
 
 def gather_sources(
-    keys: Keys, rules: RuleSet | None, lists: Mapping[Origin, Listed]
+    keys: Keys, rules: RuleSet | None, lists: Mapping[Origin, Listed], inflect: bool
 ) -> tuple[Sources, list[Coverage]]:
     """What the rules and the lists ask of the vectors' keys."""
-    sources = Sources(keys=keys)
-    if rules is not None:
-        sources = apply_rules(rules, keys)
+    if inflect:
+        check_inflectable(rules, lists)
+    analysis = Analysis(rules, keys) if rules else None
+    sources = sources_of(analysis) if analysis else Sources(keys=keys)
 
     if len(sources.origins) + len(lists) > MOST_ORIGINS:
         raise MorphError(f"there are over {MOST_ORIGINS:,} rules and lists; join some of the lists")
@@ -110,7 +114,7 @@ def gather_sources(
         inflections = [entry for entry in entries if isinstance(entry, Inflection)]
         given = [entry for entry in entries if not isinstance(entry, Inflection)]
         if inflections:
-            vocabulary = Vocabulary(keys, rules.spelling if rules else Spelling())
+            vocabulary = analysis.vocabulary if analysis else Vocabulary(keys)
             paradigms, unknown = _gold_paradigms(vocabulary, inflections, number)
             groups.append(paradigms)
             skipped = len(unknown)
@@ -129,7 +133,22 @@ def gather_sources(
         listed_attract=Attraction(Pairs.joined(pairs["attract"]), Groups.joined(groups)),
         listed_repel=Pairs.joined(pairs["repel"]),
     )
+    if inflect and analysis:
+        sources = with_inflected_lists(sources, analysis)
     return sources, coverage
+
+
+def check_inflectable(rules: RuleSet | None, lists: Iterable[Origin]) -> None:
+    if rules is None:
+        raise MorphError(
+            "--inflect needs rules to find the forms of the listed words; "
+            "add them, such as --rules de.morph"
+        )
+    if not any(origin.kind == "list" for origin in lists):
+        raise MorphError(
+            "--inflect carries a list of pairs over to their forms, but this run has none; "
+            "add --attract FILE, --repel FILE or --lexicon FILE"
+        )
 
 
 def _given_groups(

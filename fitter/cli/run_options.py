@@ -34,6 +34,7 @@ def run_options(writes: bool) -> Decorator:
         _file("--attract", multiple=True, help="Pairs to draw together, or UniMorph or CoNLL-U."),
         _file("--repel", multiple=True, help="Pairs to push apart."),
         _file("--lexicon", multiple=True, help="On each line, a word and those it attracts."),
+        click.option("--inflect", is_flag=True, help="Carry listed pairs over to their forms."),
         output("-o", "--output", help=".vec, .txt or .bin.  [default: the input with .fitted]"),
         to_option(hidden=not writes),
         output("--save-constraints", metavar="DIR", help="Write the pairs used and those dropped."),

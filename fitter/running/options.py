@@ -18,7 +18,7 @@ from morphdsl.files import read_text
 CONFIG = Path("fitter.toml")
 
 _LISTS = ("attract", "repel", "lexicon", "eval", "without")
-_SWITCHES = ("force", "skip_unwritable")
+_SWITCHES = ("force", "inflect", "skip_unwritable")
 
 
 def _path(name: str | Path) -> Path:
@@ -44,6 +44,7 @@ class RunOptions:
     attract: tuple[Path, ...] = field(default=(), converter=_paths)
     repel: tuple[Path, ...] = field(default=(), converter=_paths)
     lexicon: tuple[Path, ...] = field(default=(), converter=_paths)
+    inflect: bool = False
     output: Path | None = field(default=None, converter=optional(_path))
     to: Literal["fasttext", "spacy"] | None = None
     save_constraints: Path | None = field(default=None, converter=optional(_path))

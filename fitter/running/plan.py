@@ -5,7 +5,7 @@ from pathlib import Path
 from attrs import field, frozen
 
 from fitter import sample
-from fitter.constraining import Listed, read_lists
+from fitter.constraining import Listed, check_inflectable, read_lists
 from fitter.datasets import ratings_at_hand
 from fitter.evaluation.ratings import Ratings, load_ratings
 from fitter.fitting.methods import METHODS
@@ -37,6 +37,7 @@ class Plan:
     output: Path
     rules: RuleSet | None
     lists: dict[Origin, Listed] = field(repr=False)
+    inflect: bool
     pattern: str | None  # The keys have this shape.
     language: str | None
     ratings: list[Ratings]
@@ -70,8 +71,20 @@ def plan_run(options: RunOptions) -> Plan:
     inputs += rules.files if rules else ()
     if METHODS[options.settings.method].make_sources:
         rules, lists = None, {}  # They have served to name the language.
+    if options.inflect:
+        check_inflectable(rules, lists)
     return Plan(
-        vectors, is_sample, output, rules, lists, pattern, language, ratings, counts, inputs
+        vectors,
+        is_sample,
+        output,
+        rules,
+        lists,
+        options.inflect,
+        pattern,
+        language,
+        ratings,
+        counts,
+        inputs,
     )
 
 

@@ -30,7 +30,7 @@ def find_sources(
     vectors: Vectors, plan: Plan, progress: Progress
 ) -> tuple[Sources, list[Coverage]]:
     progress("Applying the rules", None)
-    sources, coverage = gather_sources(vectors.keys, plan.rules, plan.lists)
+    sources, coverage = gather_sources(vectors.keys, plan.rules, plan.lists, plan.inflect)
     sources = evolve(sources, language=plan.language)
     if plan.sources:  # A method that makes its own pairs has none yet.
         source = " and ".join(plan.sources)

@@ -1,5 +1,6 @@
-from .compiler import apply_rules, compile_rules, refuse_if_empty
+from .compiler import compile_rules, refuse_if_empty, sources_of
 from .folder import folder_files, load_constraints
+from .inflecting import with_inflected_lists
 from .links import MOST_ORIGINS, MOST_WORDS, Attraction, Groups, Pairs, refuse_too_many
 from .model import Constraints, Origin, Sources, Verdict
 from .resolving import UNRELATED, resolve
@@ -17,7 +18,6 @@ __all__ = [
     "Pairs",
     "Sources",
     "Verdict",
-    "apply_rules",
     "check_folder",
     "compile_rules",
     "count_by_rule",
@@ -27,5 +27,7 @@ __all__ = [
     "refuse_too_many",
     "resolve",
     "save_constraints",
+    "sources_of",
     "typical_pairs",
+    "with_inflected_lists",
 ]

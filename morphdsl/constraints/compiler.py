@@ -13,7 +13,6 @@ from morphdsl.constraints.never import never_pairs
 from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.files.frequency import load_word_list
-from morphdsl.keys import Keys
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
 from morphdsl.matching.matches import Match
 from morphdsl.matching.vocabulary import Vocabulary
@@ -25,11 +24,7 @@ def compile_rules(
     """The constraints that rules put on these keys, or on wordfreq's words for their language."""
     if keys is None:
         keys = load_word_list(rules.language).words
-    return resolve(apply_rules(rules, Keys.of(keys, key_pattern)))
-
-
-def apply_rules(rules: RuleSet, keys: Keys) -> Sources:
-    return sources_of(Analysis(rules, keys))
+    return constraints_of(Analysis(rules, keys, key_pattern=key_pattern))
 
 
 def constraints_of(analysis: Analysis) -> Constraints:

@@ -57,13 +57,13 @@ NOUNS = "attract noun: ~ -> ~e\n    if capitalised or known ~es"
         ),
         # Two rules that extend one lexeme share it.
         (
-            "attract n: ~ -> ~s\nparadigm a: ~ -> x~\n    extends n\nparadigm b: ~ -> ~y\n    extends n",
+            "attract n: ~ -> ~s\nparadigm a: ~ -> x~\nextends n\nparadigm b: ~ -> ~y\nextends n",
             "k ks xk ksy",
             ["k ks", "k ksy", "k xk", "ks ksy", "ks xk", "xk ksy"],
         ),
         # `never forms of` also holds for opposites, and for what they pass on.
         (
-            "paradigm a: ~ -> ~t\nrepel r: ~ -> o~\nrepel transitively\nnever forms of rolig, orolig",
+            "attract a: ~ -> ~t\nrepel r: ~ -> o~\nrepel transitively\nnever forms of rolig orolig",
             "rolig roligt orolig oroligt",
             ["orolig oroligt", "rolig roligt"],
         ),

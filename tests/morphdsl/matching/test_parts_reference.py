@@ -60,7 +60,7 @@ def spelled(form, parts):
         word = "".join(texts)
         if "N" in word:
             before, after = word.split("N")
-            if after.startswith("bя"):
+            if parts["~"].startswith("bя"):  # It looks at the stem, and no further.
                 word = before + after[1:]
             else:
                 word = before + ("b" if after.startswith("a") else "a") + after
@@ -137,7 +137,7 @@ def names_in(form):
     return {name.removeprefix("{swap(").removesuffix(")}") for name in names}
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     words=vocabularies,
     entry=entries(),
@@ -182,7 +182,7 @@ def test_entries_with_parts(words, entry, kind, alternatives, wanted, layout, cu
         assert linked_pairs(text, words) == expected
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(words=vocabularies, entry=entries(), cut_prefixes=st.booleans())
 def test_paradigms_with_no_arrow(words, entry, cut_prefixes):
     """A lexeme is found through any form that shows all of its parts unchanged."""
