@@ -15,6 +15,7 @@ from .stemming import snowball_stems
 from .workbench.check import check_rules
 from .workbench.diff import diff_rules
 from .workbench.explain import explain_pair, explain_word
+from .workbench.lemmas import list_lemmas
 from .workbench.score import score_rules
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "explain_pair",
     "explain_word",
     "language_code",
+    "list_lemmas",
     "load_rules",
     "load_word_list",
     "parse_rules",

@@ -5,7 +5,7 @@ from copy import copy
 from threading import Event
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
 from morphdsl.arrays import Indices
 from morphdsl.keys import Keys
@@ -14,6 +14,7 @@ from morphdsl.matching.lexemes import Lexemes
 from morphdsl.matching.matcher import Matcher
 from morphdsl.matching.matches import Match
 from morphdsl.matching.near_misses import NearMiss, missing_heads, stopped_stems
+from morphdsl.matching.readings import RankedReadings, Readings
 from morphdsl.matching.reuse import reusable_matches
 from morphdsl.matching.vocabulary import Vocabulary
 
@@ -27,6 +28,9 @@ class Reading:
     lemma: str  # This is a key, as it is stored.
     stem: str  # This is empty if the entry lists whole words.
     rule: Rule
+    labels: tuple[str, ...]  # Each names a cell that has the word, such as `dative plural`.
+    parts: dict[str, str] = field(hash=False)  # Parts that are empty are left out.
+    lexemes: tuple[int, ...] = field(repr=False)
 
 
 class Analysis:
@@ -58,6 +62,7 @@ class Analysis:
         self._matcher = Matcher(rules, vocabulary, reused, self._cancelled)
         self.speller = self._matcher.speller
         self.lexemes = Lexemes(rules.rules, self._matcher)
+        self._readings = Readings(rules, self._matcher, self.lexemes)
 
     def revised(self, rules: RuleSet) -> "Analysis":
         """An analysis of edited rules on the same keys, which redoes only what the edit affects.
@@ -97,24 +102,26 @@ class Analysis:
         return None if self.keys.has_tags and word != text else alike[0]
 
     def readings(self, row: int) -> list[Reading]:
-        """The lemma, stem and rule of each group that attracts a word, in the order of the rules.
+        """A reading for each lemma of a word and each rule that gives it, the likeliest first.
 
         The lemma is what a `lemma` line spells, or the word on the left of the arrow or, without
         one, the first known form.
         """
-        row = self.vocabulary.first_alike(row)
-        found = []
-        for rule in self.rules.rules:
-            if rule.repels:
-                continue
-            lexemes, members = self.lexemes.members(rule)
-            for lexeme in lexemes[members == row].tolist():
-                block = self.lexemes.block_of(lexeme)
-                group = lexeme - block.first
-                (lemma,) = self.lexemes.lemmas_of(block, np.array([group]))
-                stem = self.rules.spelling.shown(block.match.heads.stems.strings.text(group))
-                found.append(Reading(lemma, stem, rule))
-        return list(dict.fromkeys(found))
+        rows = self.vocabulary.firsts_alike(np.array([row]))
+        found = self._readings.ranked(self.vocabulary.mask(rows))
+        readings = []
+        for at, lemma in enumerate(found.lemmas.tolist()):
+            lexemes = found.lexemes_of(at)
+            block = self.lexemes.block_of(lexemes[0])
+            stems = block.match.heads.stems
+            stem, parts = stems.shown(lexemes[0] - block.first, self.rules.spelling)
+            rule = self.rules.rules[found.rules[at]]
+            readings.append(Reading(lemma, stem, rule, found.labels[at], parts, lexemes))
+        return readings
+
+    def all_readings(self) -> RankedReadings:
+        """The same for all the words, as columns."""
+        return self._readings.ranked(np.ones(len(self.keys), bool))
 
     def forms(self, row: int) -> Iterator[tuple[Rule, str, int | None]]:
         """The forms that share a paradigm with a word or are made from it; each with its row."""

@@ -20,6 +20,7 @@ for command in (
     authoring.check,
     authoring.compile_,
     explaining.explain,
+    explaining.lemmas,
     inspecting.score,
     inspecting.diff,
     serving.lsp,

@@ -119,6 +119,11 @@ class Label:
         return " ".join(text for text in (self.title, self.row, self.column) if text)
 
 
+def label_text(labels: Iterable[Label]) -> str:
+    """The name of a form that has passed through these labels, such as `past feminine plural`."""
+    return " ".join(map(str, labels))
+
+
 @frozen
 class LetterBefore:
     """A capital that is spelled according to what follows it, and is a map of that."""

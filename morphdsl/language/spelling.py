@@ -33,6 +33,10 @@ class Spelling:
     def lower(self, text: str) -> str:
         return _replace(unicodedata.normalize("NFC", text), self.lowercase).lower()
 
+    def upper(self, text: str) -> str:
+        capitals = [(small, capital) for capital, small in self.lowercase if small]
+        return _replace(text, capitals).upper()
+
     def normal(self, text: str) -> str:
         """The text as the `alike` table sees it."""
         text = self.lower(text)

@@ -10,7 +10,7 @@ from morphdsl.arrays import Indices, Letters, Mask, no_indices, run_starts
 from morphdsl.language.spelling import JOINERS, LONGEST_WORD, Spelling, is_letter
 from morphdsl.matching.strings import Strings
 
-_LOWER, TITLE, _UPPER, _MIXED = range(4)
+_LOWER, TITLE, UPPER, _MIXED = range(4)
 CASE_SHAPES = 4
 
 # These flags describe a character. A word has the flags of all its characters.
@@ -101,4 +101,4 @@ def _case_shape(word: str) -> int:
     rest = word[1:]
     if rest.islower() or rest == rest.lower():
         return _LOWER if word[0] == word[0].lower() else TITLE
-    return _UPPER if word.isupper() else _MIXED
+    return UPPER if word.isupper() else _MIXED

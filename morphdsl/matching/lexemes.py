@@ -9,8 +9,9 @@ from functools import cached_property
 
 import numpy as np
 from attrs import frozen
+from numpy.typing import NDArray
 
-from morphdsl.arrays import Indices, among, distinct_pairs, join, no_indices
+from morphdsl.arrays import Indices, among, distinct, distinct_pairs, join, no_indices
 from morphdsl.language.model import Entry, Rule
 from morphdsl.matching.matcher import Matcher
 from morphdsl.matching.matches import Match
@@ -47,6 +48,9 @@ class Lexemes:
     def block_of(self, lexeme: int) -> Block:
         return next(block for block in reversed(self.blocks) if block.first <= lexeme)
 
+    def blocks_of(self, rule: Rule) -> list[Block]:
+        return [block for block in self.blocks if block.rule.name == rule.name]
+
     def members(self, rule: Rule) -> tuple[Indices, Indices]:
         """The words that a rule puts into lexemes: the lexeme of each, and its row."""
         if rule.name not in self._members:
@@ -63,9 +67,8 @@ class Lexemes:
                 places, lexemes = self.hosts(rule, match.heads.rows[match.groups])
                 yield distinct_pairs(lexemes, match.members[places])
         else:
-            for block in self.blocks:
-                if block.rule.name == rule.name:
-                    yield block.match.groups + block.first, block.match.members
+            for block in self.blocks_of(rule):
+                yield block.match.groups + block.first, block.match.members
 
     def hosts(self, rule: Rule, rows: Indices) -> tuple[Indices, Indices]:
         """The lexemes that these words have in the rules that one extends: a position, a lexeme."""
@@ -80,36 +83,48 @@ class Lexemes:
     @cached_property
     def lemma_rows(self) -> Indices:
         """The row of each lexeme's lemma, or -1 if the vocabulary lacks it."""
-        return np.concatenate([no_indices(), *map(self.lemma_rows_of, self.blocks)])
+        return np.concatenate([no_indices(), *map(self._lemma_rows_of, self.blocks)])
 
-    def lemma_rows_of(self, block: Block, groups: Indices | None = None) -> Indices:
+    def _lemma_rows_of(self, block: Block) -> Indices:
         """A lemma is what the `lemma` line spells, or the head, or else the first known form."""
         match = block.match
-        groups = np.arange(len(match.heads)) if groups is None else groups
         if block.rule.lemma is None and block.entry.head is not None:
-            return match.heads.rows[groups]
+            return match.heads.rows
         pattern = block.rule.lemma or block.entry.labelled
-        owners, rows = self._matcher.speller.known_forms(pattern, match.heads.stems[groups])
+        owners, rows = self._matcher.speller.known_forms(pattern, match.heads.stems)
         if block.rule.lemma is None:  # An exception may have taken the first form out.
-            is_member = among(groups[owners] << 32 | rows, match.groups << 32 | match.members)
+            is_member = among(owners << 32 | rows, match.groups << 32 | match.members)
             owners, rows = owners[is_member], rows[is_member]
-        lemmas = np.full(len(groups), -1)
+        lemmas = np.full(len(match.heads), -1)
         _, first = np.unique(owners, return_index=True)
         lemmas[owners[first]] = rows[first]
         return lemmas
 
-    def lemmas_of(self, block: Block, groups: Indices) -> list[str]:
-        """The lemmas as keys. One that the vocabulary lacks is spelled from its `lemma` line."""
-        keys = self._matcher.vocabulary.keys
-        rows = self.lemma_rows_of(block, groups)
-        lacking = np.flatnonzero(rows < 0)
-        lemmas = [
-            keys[row] for row in np.where(rows < 0, block.match.heads.rows[groups], rows).tolist()
-        ]
-        if len(lacking):
-            assert block.rule.lemma is not None
-            stems = block.match.heads.stems[groups[lacking]]
-            spelled = list(self._matcher.speller.spell_out(block.rule.lemma, stems, prune=False))
-            for form in reversed(spelled):  # The first spelling is written last, and so it stays.
-                lemmas[lacking[form.owner]] = form.text
+    def lemmas(self, lexemes: Indices) -> tuple[NDArray[np.object_], Indices]:
+        """The lemma of each of these lexemes as a key, and a number that equal lemmas share.
+
+        That number is the lemma's row, if it has one.
+        """
+        keys = self._matcher.vocabulary.keys.texts
+        texts, numbers = np.empty(len(self.lemma_rows), object), self.lemma_rows.copy()
+        wanted = distinct(lexemes)
+        known, lacking = wanted[numbers[wanted] >= 0], wanted[numbers[wanted] < 0]
+        texts[known] = [keys[row] for row in numbers[known].tolist()]
+        for block in self.blocks:
+            end = block.first + len(block.match.heads)
+            own = lacking[(lacking >= block.first) & (lacking < end)]
+            if len(own):
+                texts[own] = self._unknown_lemmas(block, own - block.first)
+        numbers[lacking] = len(keys) + np.unique(texts[lacking], return_inverse=True)[1]
+        return texts[lexemes], numbers[lexemes]
+
+    def _unknown_lemmas(self, block: Block, groups: Indices) -> list[str]:
+        """The first spelling of the `lemma` line. Where it spells nothing, the head stands in."""
+        assert block.rule.lemma is not None
+        vocabulary, heads = self._matcher.vocabulary, block.match.heads[groups]
+        rows = heads.rows.tolist()
+        lemmas = [vocabulary.keys[row] for row in rows]
+        spelled = list(self._matcher.speller.spell_out(block.rule.lemma, heads.stems, prune=False))
+        for form in reversed(spelled):  # The first spelling is written last, and so it stays.
+            lemmas[form.owner] = vocabulary.key_like(rows[form.owner], form.text)
         return lemmas

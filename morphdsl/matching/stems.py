@@ -6,7 +6,9 @@ import numpy as np
 from attrs import field, frozen
 
 from morphdsl.arrays import Hashes, Indices, Mask
+from morphdsl.language.model import NO_TEXT
 from morphdsl.language.patterns import STEM
+from morphdsl.language.spelling import Spelling
 from morphdsl.matching.hashing import HashIndex, combined, numbered_by_count, with_key_classes
 from morphdsl.matching.strings import Strings
 
@@ -69,6 +71,15 @@ class Stems:
 
     def part(self, name: str) -> Texts:
         return Texts(self.strings, self.hashes) if name == STEM else self.parts[name]
+
+    def shown(self, position: int, spelling: Spelling) -> tuple[str, dict[str, str]]:
+        """One stem as people write it, and by name those of its parts that have letters."""
+        parts = {}
+        for name, texts in self.parts.items():
+            text = texts.strings.text(position)
+            if text and text != NO_TEXT:
+                parts[name] = spelling.shown(text)
+        return spelling.shown(self.strings.text(position)), parts
 
     def identities(self) -> Hashes:
         """Hashes that are equal only where the stem, the parts and the key class are."""

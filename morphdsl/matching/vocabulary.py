@@ -11,7 +11,7 @@ from morphdsl.files.gold import without_points
 from morphdsl.keys import Keys
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.continuations import Continuations
-from morphdsl.matching.folding import CASE_SHAPES, TITLE, fold_words
+from morphdsl.matching.folding import CASE_SHAPES, TITLE, UPPER, fold_words
 from morphdsl.matching.hashing import HashIndex, hash_of, with_key_classes
 from morphdsl.matching.stems import Stems, Texts
 from morphdsl.matching.strings import Strings
@@ -61,6 +61,17 @@ class Vocabulary:
 
     def spelling_of(self, row: int) -> str:
         return self._strings.text(row)
+
+    def key_like(self, row: int, spelling: str) -> str:
+        """The key that a spelling would have in the key class of a row."""
+        shape = self.key_classes[row] % CASE_SHAPES
+        if shape in (TITLE, UPPER):
+            end = 1 if shape == TITLE else len(spelling)
+            spelling = self.spelling.upper(spelling[:end]) + spelling[end:]
+        if self.keys.pattern is None:
+            return spelling
+        tag = self.keys.tags[row] if self.keys.tags else ""
+        return self.keys.pattern.replace("{word}", spelling).replace("{tag}", tag)
 
     def spellings_of(self, rows: Indices) -> Strings:
         return self._strings[rows]
