@@ -13,10 +13,10 @@ from .language.spelling import Spelling
 from .matching.vocabulary import Vocabulary
 from .stemming import snowball_stems
 from .workbench.check import check_rules
-from .workbench.diff import diff_rules
+from .workbench.diff import diff_analyses, diff_rules, judge_edit
 from .workbench.explain import explain_pair, explain_word
 from .workbench.lemmas import list_lemmas
-from .workbench.score import score_rules
+from .workbench.score import Scorer, score_rules
 
 __all__ = [
     "Analysis",
@@ -26,14 +26,17 @@ __all__ = [
     "MorphError",
     "RuleError",
     "RuleSet",
+    "Scorer",
     "Spelling",
     "Vocabulary",
     "WordPair",
     "check_rules",
     "compile_rules",
+    "diff_analyses",
     "diff_rules",
     "explain_pair",
     "explain_word",
+    "judge_edit",
     "language_code",
     "list_lemmas",
     "load_rules",

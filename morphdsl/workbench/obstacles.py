@@ -3,7 +3,7 @@
 from typing import Literal
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
 from morphdsl.analysis import Analysis
 from morphdsl.arrays import Indices
@@ -24,9 +24,9 @@ class Obstacle:
     """A rule would link two words, and this is what stops it."""
 
     cause: Cause
-    rule: Rule  # This is the rule that would link them.
+    rule: Rule = field(eq=lambda rule: rule.name)  # This is the rule that would link them.
     span: Span  # This is the line to blame.
-    stopped_by: Condition | Excepted | None = None
+    stopped_by: Condition | Excepted | None = field(default=None, eq=False)
 
     @property
     def quotation(self) -> str:

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from morphdsl import parse_rules, read_gold, score_rules
+from morphdsl import Analysis, Scorer, parse_rules, read_gold, score_rules
+from morphdsl.files.gold import Inflection
 
 
 def treebank(*tokens):
@@ -109,3 +110,94 @@ def test_a_vocabulary_that_is_at_odds_with_the_gold_options_is_refused(cli, opti
 def test_a_gold_file_is_refused_with_its_cause(cli, write, content, cause):
     write("gold", content)
     assert cause in cli("morphdsl score en.morph --gold gold --gold-vocab", 1).stderr
+
+
+def gold_of(text):
+    """Commas part the paradigms, and each starts with its lemma."""
+    paradigms = [paradigm.split() for paradigm in text.split(",")]
+    return [Inflection(form, forms[0], "N") for forms in paradigms for form in forms]
+
+
+CAUSES = """language en
+paradigm noun: ~ -> ~s
+    if stem longer than 2
+    except cats
+paradigm verb: ~x -> ~ed, ~ing
+never dog dogs
+repel odd: hen -> hens
+repel close: ~ouse -> ~ice
+    if stem longer than 5
+"""
+
+
+def test_each_missing_pair_has_its_cause(cli, write):
+    gold = "cow cows, ox oxs, cat cats, dog dogs, hen hens, mouse mice, bored boring, pig pigs"
+    write("gold", "".join(f"{e.lemma}\t{e.form}\tN;PL\n" for e in gold_of(gold)))
+    write("words", "\n".join(gold.replace(",", "").replace("pig ", "Pig ").split()))
+    write("r.morph", CAUSES)
+    line = "morphdsl score r.morph --gold gold --vocab words"
+    result = json.loads(cli(f"{line} --json").stdout)
+    why = result["why_missing"]
+    assert {(s["cause"], s["rule"], s["line"], *s["examples"][0]) for s in why["stopped"]} == {
+        ("condition", "noun", 3, "ox", "oxs"),
+        ("exception", "noun", 4, "cat", "cats"),
+        ("missing head", "verb", 5, "bored", "boring"),
+        ("never", "noun", 6, "dog", "dogs"),
+        ("repel", "noun", 7, "hen", "hens"),
+    }
+    assert [change["change"] for change in why["no_rule"]] == ["~ouse -> ~ice"]
+    assert why["other_case"] == [["pig", "pigs"]]
+    assert list(why["counts"].values()) == [1] * 7
+    assert sum(change["count"] for change in result["missing"]) == 7
+    printed = cli(line).stdout
+    assert "Gold pairs missing: 7\n  1 with no rule\n" in printed
+    assert "line 4: except cats" in printed
+
+
+def test_a_pair_that_is_missing_in_two_case_shapes_counts_once():
+    rules = parse_rules("language en\nattract a: ~ -> ~s\nexcept cats")
+    result = score_rules(rules, gold_of("cat cats"), ["cat", "cats", "Cat", "Cats"])
+    assert result.why_missing.counts == {"exception": 1}
+
+
+def test_what_a_rule_alone_adds_is_what_goes_without_it():
+    rules = parse_rules("language en\nattract a: ~ -> ~s, ~es\nparadigm b: ~ -> ~s, ~ed")
+    gold = gold_of("walk walks walked, fox foxes, new, news, on, ones, se, seed, go went")
+    result = score_rules(rules, gold)
+    assert [(rule.alone.right, rule.alone.wrong) for rule in result.rules] == [(1, 1), (2, 1)]
+    for rule in result.rules:
+        rest = score_rules(rules.without([rule.name]), gold).overall
+        assert result.overall.recall - rest.recall == pytest.approx(rule.alone.recall)
+        assert result.overall.pairs - rest.pairs == rule.alone.right + rule.alone.wrong
+
+
+@pytest.mark.parametrize(
+    ("language", "gold", "recall", "missing"),
+    [
+        ("en", "aardvark aardvarks, dog dogs, man men", 0.5, [("man", "men")]),
+        ("de", "Straße Straßen", 0, [("straße", "straßen")]),
+        ("el", "χρόνο χρόνος", 0, [("χρόνο", "χρόνος")]),
+        ("en", "aardvark aardvarks", None, []),
+    ],
+)
+def test_common_words_are_wordfreqs_in_real_spelling(language, gold, recall, missing):
+    result = score_rules(parse_rules(f"language {language}\nattract a: ~ -> ~s"), gold_of(gold))
+    assert (result.overall.common_recall, result.common.examples) == (recall, missing)
+
+
+def test_without_frequencies_score_says_so(cli, write):
+    write("r.morph", "language cy\nattract plural: ~ -> ~au\n")
+    write("gold", "llyfr\tllyfrau\tN;PL\n")
+    line = "morphdsl score r.morph --gold gold --gold-vocab"
+    assert "wordfreq has no frequencies for `cy`" in cli(line).stdout
+    assert json.loads(cli(f"{line} --json").stdout)["common"] is None
+
+
+def test_a_scorer_indexes_the_gold_again_only_for_a_new_spelling():
+    scorer = Scorer(gold_of("café cafes, cat cats"))
+    text = "language en\nattract a: ~ -> ~s\n"
+    first = Analysis(parse_rules(text), ["café", "cafes", "cat", "cats"])
+    assert scorer.accuracy(first) == scorer.score(first, causes=False).overall
+    assert scorer.index_for(first) is scorer.index_for(first.revised(parse_rules(text)))
+    alike = first.revised(parse_rules(text + "alike {é: e}"))
+    assert (scorer.accuracy(first).recall, scorer.accuracy(alike).recall) == (0.5, 1)
