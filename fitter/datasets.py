@@ -1,5 +1,6 @@
 """Public datasets by name. This is the only module that touches the network."""
 
+import hashlib
 import logging
 import os
 from functools import cache
@@ -9,6 +10,7 @@ from pathlib import Path
 from attrs import frozen
 
 from morphdsl.errors import MorphError, did_you_mean
+from morphdsl.files import write_text
 
 _HOST = "https://raw.githubusercontent.com/"
 
@@ -21,6 +23,9 @@ class Dataset:
     local: str  # under $MORPH_DATA
     source: str  # repository, commit and path
     sha256: str
+    # A treebank that is published without splits is cut in three. This is 1 for its sentences
+    # 1, 4, 7 and so on, and 2 for 2, 5, 8. The hash is then that of the part.
+    third: str = ""
 
     def on_disk(self) -> Path | None:
         """The copy under $MORPH_DATA, packed or not, if there is one."""
@@ -48,15 +53,30 @@ class Dataset:
         pooch_logger = pooch.get_logger()
         was_disabled, pooch_logger.disabled = pooch_logger.disabled, True
         try:
-            pooch.retrieve(url, f"sha256:{self.sha256}", path.name, path.parent)
+            if not self.third:
+                pooch.retrieve(url, f"sha256:{self.sha256}", path.name, path.parent)
+            elif not path.exists():
+                whole = pooch.retrieve(url, None, f"{path.name}.whole", path.parent)
+                self._keep_third(Path(whole), path)
         except (OSError, ValueError) as error:
+            what = f"every third sentence, from number {self.third}," if self.third else "it"
             raise MorphError(
                 f"{self.name}: cannot be downloaded from {url} ({type(error).__name__}). Without "
-                f"a network, save it as {self.local} under a folder, and set MORPH_DATA to that."
+                f"a network, save {what} as {self.local} under a folder, "
+                "and set MORPH_DATA to that."
             ) from error
         finally:
             pooch_logger.disabled = was_disabled
         return path
+
+    def _keep_third(self, whole: Path, path: Path) -> None:
+        published = whole.read_bytes()
+        whole.unlink()
+        sentences = published.removesuffix(b"\n\n").split(b"\n\n")
+        part = b"\n\n".join(sentences[int(self.third) - 1 :: 3]) + b"\n\n"
+        if hashlib.sha256(part).hexdigest() != self.sha256:
+            raise ValueError("the sentences are not the expected ones")
+        write_text(path, part.decode())
 
 
 @cache

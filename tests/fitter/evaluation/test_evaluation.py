@@ -129,7 +129,13 @@ def test_a_download_is_checked_by_hash(write, monkeypatch):
     )
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     good = datasets.Dataset("r", "r.txt", "r.txt", hashlib.sha256(content).hexdigest())
+    write("served/bank", "1\n\n2\n2\n\n3\n\n4\n\n5\n\n")
+    part = b"2\n2\n\n5\n\n"
+    third = datasets.Dataset("t", "t", "bank", hashlib.sha256(part).hexdigest(), "2")
     try:
+        with pytest.raises(MorphError, match="every third sentence, from number 1"):
+            datasets.Dataset("t", "t", "bank", third.sha256, "1").download()
+        assert third.download().read_bytes() == part
         with pytest.raises(MorphError, match="MORPH_DATA"):
             datasets.Dataset("r", "r.txt", "r.txt", "0" * 64).download()
         assert good.download().read_bytes() == content
@@ -137,3 +143,4 @@ def test_a_download_is_checked_by_hash(write, monkeypatch):
         server.shutdown()
         server.server_close()
     assert good.download().read_bytes() == content
+    assert third.download().read_bytes() == part
