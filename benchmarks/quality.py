@@ -1,6 +1,6 @@
-"""The paper's comparison, and the quality of the rules. Name some parts to run only those.
+"""The paper's comparison, and other measures of fitted vectors. Name parts to run only those.
 
-usage: quality.py [methods] [untuned] [small] [rules] [opposites] [new_languages]
+usage: quality.py [methods] [untuned] [small] [opposites] [new_languages]
 
 `methods` also draws docs/comparison.svg.
 """
@@ -172,26 +172,6 @@ def small():
     print_scores(table, list(row))
 
 
-def rules():
-    def cells(language, name):
-        words = morphdsl.load_word_list(
-            language, space(f"{language}.words") if language in LANGUAGES else None
-        )
-        gold = morphdsl.read_gold(find_dataset(f"ud-{language}-test"))
-        score = morphdsl.score_rules(morphdsl.load_rules(name), gold, words.words)
-        return [
-            f"{a.precision:.3f} / {a.recall:.3f} / {a.f1:.3f}"
-            for a in (score.overall, score.snowball)
-        ]
-
-    def row(language):
-        papers = cells(language, f"paper/{language}.morph")[0] if language in LANGUAGES else ""
-        return language, *cells(language, f"{language}.morph"), papers
-
-    every = (*LANGUAGES, "es", "fr", "pl", "fi", "tr")
-    print_markdown(["", "our rules", "Snowball", "the paper's rules"], map(row, every))
-
-
 def opposites():
     labelled = read_table("opposites.tsv")
     ways = {
@@ -252,7 +232,7 @@ def new_languages():
 
 
 if __name__ == "__main__":
-    every = (methods, untuned, small, rules, opposites, new_languages)
+    every = (methods, untuned, small, opposites, new_languages)
     parts = {part.__name__: part for part in every}
     for name in sys.argv[1:] or parts:
         parts[name]()
