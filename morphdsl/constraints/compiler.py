@@ -60,7 +60,7 @@ def sources_of(analysis: Analysis, links: Mapping[str, Attraction] | None = None
     in_use = [rule for rule in rules.rules if rule.name not in rules.left_out]
     attracting = [rule for rule in in_use if not rule.repels]
     repelling = [rule for rule in in_use if rule.repels]
-    numbers = {rule.name: rules.rules.index(rule) for rule in repelling}
+    transitive = None if TRANSITIVE in rules.left_out else rules.numbers.get(TRANSITIVE)
     if links is None:
         links = {rule.name: rule_links(analysis, rule) for rule in in_use}
     return Sources(
@@ -69,7 +69,7 @@ def sources_of(analysis: Analysis, links: Mapping[str, Attraction] | None = None
         origins=tuple(Origin(rule.name, rule.relation, "rule") for rule in rules.rules),
         rule_attract=Attraction.joined([links[rule.name] for rule in attracting]),
         rule_repel=Pairs.joined(links[rule.name].links for rule in repelling).distinct(),
-        transitive=numbers.get(TRANSITIVE),
+        transitive=transitive,
         never=never_pairs(analysis),
         written_attract=_written_out(analysis, attracting),
         written_repel=_written_out(analysis, repelling).links,
@@ -86,7 +86,7 @@ def rule_links(analysis: Analysis, rule: Rule) -> Attraction:
 def _extended_links(analysis: Analysis, rule: Rule) -> Attraction:
     """A paradigm's new forms attract the whole lexeme, and others the host and its lemma."""
     rules, vocabulary = analysis.rules, analysis.vocabulary
-    number = rules.rules.index(rule)
+    number = rules.numbers[rule.name]
     lexemes, rows = analysis.lexemes.members(rule)
     if rule.kind != "paradigm":
         to_lemmas = Pairs.of_rule(analysis.lexemes.lemma_rows[lexemes], rows, number)
@@ -102,7 +102,7 @@ def _extended_links(analysis: Analysis, rule: Rule) -> Attraction:
 
 
 def _links_of(analysis: Analysis, rule: Rule, matches: list[Match]) -> Attraction:
-    number, vocabulary = analysis.rules.rules.index(rule), analysis.vocabulary
+    number, vocabulary = analysis.rules.numbers[rule.name], analysis.vocabulary
     if rule.kind == "paradigm":
         groups = [_groups(vocabulary, match.groups, match.members, number) for match in matches]
         return Attraction(paradigms=Groups.joined(groups))

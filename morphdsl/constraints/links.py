@@ -8,7 +8,7 @@ from attrs import field, frozen
 from morphdsl.arrays import Indices, Mask, among, join, no_indices, offsets, ranges, run_starts
 from morphdsl.errors import MorphError
 
-MOST_PAIRS = 100_000_000
+MOST_PAIRS = 25_000_000  # So many can be listed in 2 GB.
 
 # A pair and its rule pack into 63 bits, so that one sort orders them and finds repeats.
 _ROW_BITS = 26
@@ -42,17 +42,20 @@ class Pairs:
 
     def codes(self) -> Indices:
         """One number for each unordered pair; in order, if the pairs are `distinct`."""
-        low: Indices = np.minimum(self.left, self.right)
-        high: Indices = np.maximum(self.left, self.right)
-        return low << _ROW_BITS | high
+        codes: Indices = np.minimum(self.left, self.right, dtype=np.int64)
+        codes <<= _ROW_BITS
+        codes |= np.maximum(self.left, self.right)
+        return codes
 
     def distinct(self) -> "Pairs":
         """Each unordered pair of different words once, with its earliest rule."""
-        packed = np.sort(self.codes() << _RULE_BITS | self.rule)
-        codes = packed >> _RULE_BITS
-        left, right = codes >> _ROW_BITS, codes & (MOST_WORDS - 1)
-        keep = np.flatnonzero(run_starts(codes) & (left != right))
-        return Pairs(left[keep], right[keep], packed[keep] & (MOST_ORIGINS - 1))
+        return _distinct(self._packed())
+
+    def _packed(self) -> Indices:
+        packed = self.codes()
+        packed <<= _RULE_BITS
+        packed |= self.rule
+        return packed[np.flatnonzero(self.left != self.right)]
 
     def within(self, others: "Pairs") -> Mask:
         """Which of these pairs are among the others, in either order."""
@@ -63,6 +66,17 @@ class Pairs:
 
     def both_ways(self) -> "Pairs":
         return Pairs.joined([self, Pairs(self.right, self.left, self.rule)])
+
+
+def _distinct(packed: Indices) -> Pairs:
+    """The work is done in place where it can be, as there may be tens of millions of pairs."""
+    packed.sort()
+    packed = packed[run_starts(packed >> _RULE_BITS)]
+    rule = packed & (MOST_ORIGINS - 1)
+    packed >>= _RULE_BITS
+    right = packed & (MOST_WORDS - 1)
+    packed >>= _ROW_BITS
+    return Pairs(packed, right, rule)
 
 
 @frozen(eq=False)
@@ -142,7 +156,7 @@ class Attraction:
 
     def pairs(self) -> Pairs:
         """Every pair, once."""
-        return Pairs.joined([self.links, self.paradigms.pairs()]).distinct()
+        return _distinct(np.r_[self.links._packed(), self.paradigms.pairs()._packed()])
 
     def sampled_pairs(self, partners: int, seed: int) -> Pairs:
         """Every direct link, and a few pairs for each member of a paradigm."""
@@ -163,12 +177,16 @@ class Attraction:
     def partners(self, rows: Indices) -> Pairs:
         """All partners of these words. `left` is a position in `rows`; pairs may repeat."""
         links, paradigms = self.links.both_ways(), self.paradigms
+        row_count = max(rows.max(initial=0), links.left.max(initial=0)) + 1
+        refuse_too_many(int(np.bincount(links.left, minlength=row_count)[rows].sum()))
         asked, link = join(rows, links.left)
         direct = Pairs(asked, links.right[link], links.rule[link])
+        sizes = paradigms.sizes.repeat(paradigms.sizes)
+        in_paradigms = np.bincount(paradigms.members, weights=sizes, minlength=row_count)
+        refuse_too_many(len(direct) + int(in_paradigms[rows].sum()))
         asked, member = join(rows, paradigms.members)
         group = paradigms.owners[member]
         sizes = paradigms.sizes[group]
-        refuse_too_many(int(sizes.sum()))
         mates = paradigms.members[ranges(offsets(paradigms.sizes)[group], sizes)]
         shared = Pairs(asked.repeat(sizes), mates, paradigms.rule[group].repeat(sizes))
         return Pairs.joined([direct, shared[rows[shared.left] != shared.right]])

@@ -3,7 +3,8 @@
 import numpy as np
 from attrs import frozen
 
-from morphdsl.constraints.links import Pairs
+from morphdsl.arrays import Indices
+from morphdsl.constraints.links import MOST_ORIGINS, Pairs
 from morphdsl.constraints.model import Constraints
 
 _EXAMPLE_POOL = 400
@@ -21,14 +22,21 @@ class RuleCounts:
 
 def count_by_rule(constraints: Constraints, attract: Pairs, examples: int = 3) -> list[RuleCounts]:
     """One entry for each rule or pair file, in order."""
+    by_origin = {"attract": _by_origin(attract), "repel": _by_origin(constraints.repel)}
     found = []
     for number, (name, relation, _) in enumerate(constraints.origins):
         pairs = attract if relation == "attract" else constraints.repel
-        own = pairs[np.flatnonzero(pairs.rule == number)]
+        own = pairs[by_origin[relation][number]]
         found.append(
             RuleCounts(name, relation, len(own), typical_pairs(constraints, own, examples))
         )
     return found
+
+
+def _by_origin(pairs: Pairs) -> list[Indices]:
+    """The positions of each origin's pairs. NumPy sorts 16-bit numbers in linear time."""
+    order = np.argsort(pairs.rule.astype(np.uint16), kind="stable")
+    return np.split(order, np.cumsum(np.bincount(pairs.rule, minlength=MOST_ORIGINS)))
 
 
 def typical_pairs(constraints: Constraints, pairs: Pairs, count: int) -> list[tuple[str, str]]:

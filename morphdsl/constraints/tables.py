@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from morphdsl.arrays import distinct
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
 from morphdsl.files.saved_tables import to_cell
@@ -31,17 +30,24 @@ def dropped_table(constraints: Constraints) -> Iterator[bytes]:
 def _table(constraints: Constraints, pairs: Pairs, labels: list[str]) -> Iterator[bytes]:
     """Lines in alphabetical order. Each pair's `rule` is a position in `labels`."""
     keys = constraints.keys.texts
-    rows = sorted(distinct(np.r_[pairs.left, pairs.right]).tolist(), key=keys.__getitem__)
+    is_used = np.zeros(len(keys), bool)
+    is_used[pairs.left] = is_used[pairs.right] = True
+    rows = sorted(np.flatnonzero(is_used).tolist(), key=keys.__getitem__)
     places = np.zeros(len(keys), np.int64)
     places[rows] = np.arange(len(rows))
 
     # Each text is encoded once, and a line is three positions in the list of texts.
     texts = [to_cell(keys[row]) + "\t" for row in rows] + [label + "\n" for label in labels]
     encoded = np.array([to_bytes(text) for text in texts], object)
-    first = np.minimum(places[pairs.left], places[pairs.right])
-    second = np.maximum(places[pairs.left], places[pairs.right])
-    lines = np.column_stack((first, second, len(rows) + pairs.rule))
-    order = np.argsort(first * len(rows) + second)
+    # One number holds all three, since sorting numbers is far quicker than ordering lines.
+    order = np.empty(len(pairs), np.int64)
+    for start in range(0, len(pairs), _LINES_AT_ONCE):
+        block = pairs[start : start + _LINES_AT_ONCE]
+        left, right = places[block.left], places[block.right]
+        codes = np.minimum(left, right) * len(rows) + np.maximum(left, right)
+        order[start : start + len(block)] = codes * len(labels) + block.rule
+    order.sort()
     for start in range(0, len(order), _LINES_AT_ONCE):
-        chosen = lines[order[start : start + _LINES_AT_ONCE]]
-        yield b"".join(encoded[chosen.ravel()].tolist())
+        codes, label = np.divmod(order[start : start + _LINES_AT_ONCE], len(labels))
+        lines = np.column_stack((*np.divmod(codes, len(rows)), len(rows) + label))
+        yield b"".join(encoded[lines.ravel()].tolist())

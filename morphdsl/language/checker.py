@@ -13,7 +13,7 @@ from morphdsl.language import nodes
 from morphdsl.language.classes import read_lexemes
 from morphdsl.language.clauses import ClauseReader
 from morphdsl.language.definitions import Definitions, PartOptions, Symbol
-from morphdsl.language.diagnostics import RuleError, Source, Span, mistake
+from morphdsl.language.diagnostics import MOST_SHOWN, RuleError, Source, Span, mistake
 from morphdsl.language.entries import MOST_IN_A_SLOT, read_entry
 from morphdsl.language.exclusive import yielding_to_exclusive
 from morphdsl.language.keywords import NAME_SORTS
@@ -89,6 +89,9 @@ class _Checker:
 
     def rule_set(self, text: str) -> RuleSet:
         for statement in self._loader.statements:
+            # Looking for a name that was meant is slow, and nobody reads so many messages.
+            if len(self._problems) > len(self._loader.problems) + 2 * MOST_SHOWN:
+                break
             with self._collecting_errors():
                 if isinstance(statement, nodes.Clause):
                     self._read_clause(statement)

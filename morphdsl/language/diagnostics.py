@@ -102,7 +102,7 @@ class RuleError(MorphError):
     def __str__(self) -> str:
         shown = [found.render() for found in self.diagnostics[:MOST_SHOWN]]
         if len(self.diagnostics) > MOST_SHOWN:
-            shown.append(f"... and {len(self.diagnostics) - MOST_SHOWN} more")
+            shown.append(f"... and at least {len(self.diagnostics) - MOST_SHOWN} more")
         return "\n\n".join(shown)
 
 

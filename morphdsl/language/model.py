@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import chain, combinations
 from pathlib import Path
 from typing import Literal
@@ -206,7 +207,7 @@ class Rule:
         return "repel" if self.repels else "attract"
 
 
-@frozen(eq=False)
+@frozen(eq=False, slots=False)
 class RuleSet:
     name: str
     language: str
@@ -220,6 +221,11 @@ class RuleSet:
     unquoted: tuple[Span, ...] = field(repr=False)  # letters that get a warning if they are foreign
     reread: Callable[[Spelling], "RuleSet"] = field(repr=False)  # reads them in another spelling
     left_out: frozenset[str] = frozenset()
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The position of each rule, by its name."""
+        return {rule.name: number for number, rule in enumerate(self.rules)}
 
     def with_alike(self, alike: Replacements) -> "RuleSet":
         """The rules as they would be if their file ended in this `alike` table.

@@ -20,13 +20,20 @@ from morphdsl.language.paradigm_tables import read_cells
 from morphdsl.language.patterns import Label
 from morphdsl.language.syntax_errors import syntax_error, unknown_keyword
 
+MOST_STATEMENTS = 10_000
+MOST_ENTRIES = 5_000
+
 # A line that lists the lexemes of a class starts with its name and a colon, and has only words.
 _LISTING = re.compile(r"(?P<name>[^\s:]+)\s*:(?!.*(~|->|→))", re.DOTALL)
 
 
 def parse(source: Source, problems: list[Diagnostic]) -> Iterator[nodes.Statement]:
     """The statements of a file. Syntax errors go to `problems`, and parsing goes on."""
-    for span, code in split_statements(source):
+    statements = list(split_statements(source))
+    if excess := _past_limits(statements):
+        problems.append(excess)
+        return
+    for span, code in statements:
         keyword = code.split(maxsplit=1)[0]
         listing = _LISTING.match(code)
         try:
@@ -42,6 +49,22 @@ def parse(source: Source, problems: list[Diagnostic]) -> Iterator[nodes.Statemen
                 yield nodes.UnparsedClause(span)
             else:
                 yield nodes.Unparsed(span, _name_after_keyword(span, code))
+
+
+def _past_limits(statements: list[tuple[Span, str]]) -> Diagnostic | None:
+    """These limits are checked before parsing, since that is what would take long."""
+    if len(statements) > MOST_STATEMENTS:
+        span, _ = statements[MOST_STATEMENTS]
+        message = f"the file has more than {MOST_STATEMENTS:,} rules, definitions and other lines"
+        return Diagnostic(span, message, "join the lists of neighbouring lines with commas")
+    entries = 0
+    for span, code in statements:
+        if code.startswith(("paradigm", "attract", "repel", "class")):
+            entries += 1 + code.count(";")
+        if entries > MOST_ENTRIES:
+            fix = "list words in a `class`, or give `fitter run` a table of them with --attract"
+            return Diagnostic(span, f"the rules have more than {MOST_ENTRIES:,} entries", fix)
+    return None
 
 
 @cache

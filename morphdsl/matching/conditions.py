@@ -180,7 +180,7 @@ class Sieve:
         return [number for number, own in enumerate(self._stages, 1) if own == stage]
 
     def _holds(self, number: int, candidates: Candidates, evidence: Evidence) -> Mask:
-        evidence.speller.stop_if_cancelled()
+        evidence.speller.effort.spend(len(candidates))
         return holds(self._conditions[number - 1], candidates, evidence)
 
     def _stop(self, number: int, candidates: Candidates, alive: Mask, met: Mask) -> None:

@@ -45,7 +45,7 @@ def stopped_stems(
     is_stopped[[candidate_id for candidate_id, _ in exceptions]] = True
     if not is_stopped.any():
         return
-    candidates = matcher.candidates(entry.template)
+    candidates = matcher.candidates(entry)
     if rule.kind != "paradigm":  # Only the head has pairs.
         is_stopped &= is_asked[candidates.rows]
     candidates = candidates[np.flatnonzero(is_stopped)]
@@ -83,7 +83,7 @@ def missing_heads(
     vocabulary, speller = matcher.vocabulary, matcher.speller
     any_form = evolve(entry.template, pattern=entry.forms)
     rows = distinct(np.r_[left, right])
-    stems = recognise(vocabulary, any_form, speller.stop_if_cancelled, rows).stems
+    stems = recognise(vocabulary, any_form, speller.effort, rows).stems
     if not entry.head.measure.names <= {*stems.parts, STEM}:
         return
     stems = stems[np.argsort(-stems.strings.lengths, kind="stable")]

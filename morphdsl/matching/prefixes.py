@@ -5,7 +5,7 @@ before the stem, where every stem would be tried after every prefix. So the pref
 vocabulary instead, once, and only the rest of each form is spelled and looked up.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ from morphdsl.language.patterns import (
     slots_in,
 )
 from morphdsl.matching.continuations import Continuations
+from morphdsl.matching.effort import Effort
 from morphdsl.matching.hashing import HashIndex, with_key_classes
 from morphdsl.matching.recogniser import without_prefixes
 from morphdsl.matching.vocabulary import Vocabulary
@@ -31,10 +32,8 @@ from morphdsl.matching.vocabulary import Vocabulary
 class UnprefixedWords:
     """The words that start with a form of a pattern, indexed by what follows it."""
 
-    def __init__(
-        self, vocabulary: Vocabulary, prefixes: Pattern, stop_if_cancelled: Callable[[], None]
-    ) -> None:
-        self._rows, self._rests = without_prefixes(vocabulary, prefixes, stop_if_cancelled)
+    def __init__(self, vocabulary: Vocabulary, prefixes: Pattern, effort: Effort) -> None:
+        self._rows, self._rests = without_prefixes(vocabulary, prefixes, effort)
         key_classes = vocabulary.key_classes.take(self._rows)
         self._index = HashIndex(with_key_classes(self._rests.hashes, key_classes))
 

@@ -4,7 +4,7 @@ Slots and parts are cut off the end of all the words at once, and then off their
 is the stem. So a pattern is never listed in full, however many slots it has.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -16,11 +16,13 @@ from morphdsl.language import patterns
 from morphdsl.language.entries import MOST_IN_A_SLOT
 from morphdsl.language.model import Options, Template
 from morphdsl.language.patterns import STEM, Choice, Part, Pattern, Slot
+from morphdsl.matching.effort import Effort
 from morphdsl.matching.hashing import HashIndex, combined, without_beginnings, without_endings
 from morphdsl.matching.stems import Candidates, Stems, Texts
 from morphdsl.matching.strings import Strings
 from morphdsl.matching.vocabulary import Vocabulary
 
+_STEPS_FOR_A_CUT = 3  # A cut has more to copy than a form that is being spelled.
 _ANYTHING = Part("*", may_be_empty=True)  # Unlike a stem, it may hold punctuation.
 
 
@@ -77,21 +79,25 @@ class _Cuts:
 def recognise(
     vocabulary: Vocabulary,
     template: Template,
-    stop_if_cancelled: Callable[[], None],
+    effort: Effort,
     rows: Indices | None = None,
 ) -> Candidates:
     """Every way in which a word, or one of these rows, fits. The order is always the same.
 
     A letter fits in any of its spellings, and a form with a changed part never does.
     """
-    recogniser = _Recogniser(vocabulary, template, stop_if_cancelled)
+    recogniser = _Recogniser(vocabulary, template, effort)
     pattern = template.pattern
     if rows is None and isinstance(pattern, Slot):
         _, found = vocabulary.spelled(_texts_of(pattern, len(pattern.pieces)))
         runs = [recogniser.used_up(recogniser.whole_words(found))]
     else:
         words = None if rows is None else recogniser.whole_words(rows)
-        runs = list(recogniser.cut(words, (pattern,)))
+        runs, count = [], 0
+        for run in recogniser.cut(words, (pattern,)):
+            runs.append(run)
+            count += len(run)
+            effort.hold(count * len(run.parts))
     cuts = _Cuts.joined(runs or [recogniser.nothing()])
     if len(cuts) and pattern.measure.forms > 1 and np.bincount(cuts.rows).max() > 1:
         cuts = cuts.distinct()
@@ -102,23 +108,39 @@ def recognise(
 
 
 def without_prefixes(
-    vocabulary: Vocabulary, prefixes: Pattern, stop_if_cancelled: Callable[[], None]
+    vocabulary: Vocabulary, prefixes: Pattern, effort: Effort
 ) -> tuple[Indices, Texts]:
     """Every way in which a word starts with one of the prefixes: its row, and what follows."""
     pattern = patterns.sequence([prefixes, _ANYTHING])
-    recogniser = _Recogniser(vocabulary, Template(pattern), stop_if_cancelled)
+    recogniser = _Recogniser(vocabulary, Template(pattern), effort)
     cuts = _Cuts.joined([*recogniser.cut(None, (pattern,)), recogniser.nothing()])
     return cuts.rows, cuts.parts[_ANYTHING.name]
+
+
+def most_words_fitting(vocabulary: Vocabulary, pattern: Pattern) -> int:
+    """A bound on the number of words that fit a pattern, judged by its ends alone."""
+    return min(_most_with_edge(vocabulary, pattern, at_end) for at_end in (True, False))
+
+
+def _most_with_edge(vocabulary: Vocabulary, pattern: Pattern, at_end: bool) -> int:
+    match pattern:
+        case patterns.Sequence(items):
+            return _most_with_edge(vocabulary, items[-1] if at_end else items[0], at_end)
+        case Choice(options):
+            return sum(_most_with_edge(vocabulary, option, at_end) for option in options)
+        case Slot():
+            texts = _texts_of(pattern)
+            if "" not in texts and 0 < len(texts) < MOST_IN_A_SLOT:
+                return vocabulary.count_likely(texts, at_end)
+    return len(vocabulary)
 
 
 class _Recogniser:
     """Where `cuts` is None, it stands for all the words, whole. An index then narrows them."""
 
-    def __init__(
-        self, vocabulary: Vocabulary, template: Template, stop_if_cancelled: Callable[[], None]
-    ) -> None:
+    def __init__(self, vocabulary: Vocabulary, template: Template, effort: Effort) -> None:
         self._vocabulary = vocabulary
-        self._stop_if_cancelled = stop_if_cancelled
+        self._effort = effort
         self._pattern = template.pattern
         self._options = {name: options for options in template.options for name in options.names}
         self._columns = {options: _columns(options) for options in template.options}
@@ -132,6 +154,7 @@ class _Recogniser:
         self._names = template.pattern.measure.names.union(self._options)
 
     def whole_words(self, rows: Indices) -> _Cuts:
+        self._effort.spend(len(rows))
         if (
             self._pattern.measure.names <= self._options.keys()
             and not self._pattern.measure.letters
@@ -157,9 +180,11 @@ class _Recogniser:
 
     def cut(self, cuts: _Cuts | None, items: tuple[Pattern, ...]) -> Iterator[_Cuts]:
         """The cuts whose rest is spelled by these items, in every way that the items allow."""
-        self._stop_if_cancelled()
-        if cuts is not None and not len(cuts):
-            return
+        if cuts is not None:
+            if not len(cuts):
+                return
+            self._effort.spend(_STEPS_FOR_A_CUT * len(cuts))
+            self._effort.hold(len(cuts) * len(cuts.parts))
         if not items:
             if cuts is not None and cuts.parts.keys() == self._names:
                 yield cuts.where(cuts.rests.strings.lengths == 0)
@@ -234,7 +259,9 @@ class _Recogniser:
         numbers = {text: number for number, text in enumerate(dict.fromkeys(column))}
         shorter, choices = self._without_texts(tuple(numbers), cuts, at_end)
         if len(numbers) < len(column):  # Several lexemes share this principal part.
-            places, choices = join(choices, np.array([numbers[text] for text in column]))
+            of_lexemes = np.array([numbers[text] for text in column])
+            self._effort.hold(int(np.bincount(of_lexemes).take(choices).sum()) * len(options.names))
+            places, choices = join(choices, of_lexemes)
             shorter = shorter[places]
         columns = self._columns[options]
         return shorter.with_parts({name: texts[choices] for name, texts in columns.items()})

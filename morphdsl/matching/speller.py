@@ -1,16 +1,15 @@
 """Generating a pattern's forms for many stems, and finding them in the vocabulary."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, reduce
 from operator import or_
-from threading import Event, get_ident
+from threading import get_ident
 
 import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
 
 from morphdsl.arrays import Hashes, Indices, Mask, code_points, distinct_pairs, no_indices
-from morphdsl.errors import Cancelled
 from morphdsl.language.model import NO_TEXT
 from morphdsl.language.patterns import (
     EMPTY,
@@ -26,6 +25,7 @@ from morphdsl.language.patterns import (
 )
 from morphdsl.matching.contexts import Contexts
 from morphdsl.matching.continuations import Continuations, letter_bit
+from morphdsl.matching.effort import Effort
 from morphdsl.matching.hashing import appended, shifts
 from morphdsl.matching.prefixes import UnprefixedWords, split_at_prefixes
 from morphdsl.matching.stems import Stems, Texts
@@ -37,6 +37,8 @@ _FORMS_WORTH_PRUNING = 100
 # Cutting prefixes off the vocabulary costs about as much as so many lookups for each of its words.
 _LOOKUPS_FOR_A_CUT = 5
 _CACHED_PREFIXES = 4
+_STEPS_FOR_A_MAP = 6
+_CELLS_IN_A_STEP = 8  # Most forms with a piece after them are pruned, at little cost.
 
 
 @frozen(eq=False)
@@ -64,17 +66,13 @@ class SpelledForm:
 
 
 class Speller:
-    def __init__(self, vocabulary: Vocabulary, total_forms: int, cancelled: Event) -> None:
+    def __init__(self, vocabulary: Vocabulary, total_forms: int, effort: Effort) -> None:
         """`total_forms` is the number of forms that all the rules have together."""
         self._vocabulary = vocabulary
         self._prune = total_forms > _FORMS_WORTH_PRUNING
-        self._cancelled = cancelled
+        self.effort = effort
         self._unprefixed = lru_cache(_CACHED_PREFIXES)(self._without_prefixes)
         self._contexts: dict[tuple[frozenset[Letter], int], Contexts] = {}
-
-    def stop_if_cancelled(self) -> None:
-        if self._cancelled.is_set():
-            raise Cancelled
 
     def count_known(self, pattern: Pattern, stems: Stems) -> Indices:
         """For each stem, how many different forms of the pattern the vocabulary has."""
@@ -84,7 +82,7 @@ class Speller:
     def found_forms(self, pattern: Pattern, stems: Stems) -> tuple[Indices, Indices]:
         """Like `known_forms`, but in any order, which allows a quicker way."""
         fewest = 2 + _LOOKUPS_FOR_A_CUT * len(self._vocabulary) // max(len(stems), 1)
-        owners, rows = [no_indices()], [no_indices()]
+        owners, rows, count = [no_indices()], [no_indices()], 0
         for prefixes, rest in split_at_prefixes(pattern, fewest):
             words = self._vocabulary if prefixes == EMPTY else self._unprefixed(prefixes)
             prune = self._prune and (prefixes == EMPTY or rest.measure.forms > _LOOKUPS_FOR_A_CUT)
@@ -92,10 +90,12 @@ class Speller:
                 found, known = words.find(partial.hashes, stems.key_classes[partial.owners])
                 owners.append(partial.owners[found])
                 rows.append(known)
+                count += len(known)
+                self.effort.hold(count)
         return np.concatenate(owners), np.concatenate(rows)
 
     def _without_prefixes(self, prefixes: Pattern) -> UnprefixedWords:
-        return UnprefixedWords(self._vocabulary, prefixes, self.stop_if_cancelled)
+        return UnprefixedWords(self._vocabulary, prefixes, self.effort)
 
     def _pruner(self, prune: bool) -> Continuations | None:
         return self._vocabulary.continuations if prune else None
@@ -123,7 +123,7 @@ class Speller:
         occurs = np.zeros(len(stems), bool)
         for part in pattern.measure.parts | {Part(STEM)}:
             if part.name == STEM:
-                self.stop_if_cancelled()
+                self.effort.spend(len(stems))
                 places, texts = changed.by(part)
                 occurs[np.flatnonzero(places >= 0)[texts.among(substrings)]] = True
         return occurs
@@ -156,7 +156,7 @@ class Speller:
             np.zeros(count, np.int64),
             np.full(count, "", object) if with_texts else None,
         )
-        walk = _Walk(stems, self._contexts[key], pruner, self.stop_if_cancelled)
+        walk = _Walk(stems, self._contexts[key], pruner, self.effort)
         return walk.extend(blank, (pattern,))
 
 
@@ -194,16 +194,16 @@ class _Walk:
         stems: Stems,
         contexts: Contexts,
         pruner: Continuations | None,
-        stop_if_cancelled: Callable[[], None],
+        effort: Effort,
     ) -> None:
-        self._stop_if_cancelled = stop_if_cancelled
+        self._effort = effort
         self._pruner = pruner
         self._contexts = contexts
         self._parts = _ChangedParts(stems)
 
     def extend(self, partial: _PartialForms, items: tuple[Pattern, ...]) -> Iterator[_PartialForms]:
         """The forms with these items appended, in every way that the items allow."""
-        self._stop_if_cancelled()
+        self._effort.spend(len(partial.owners))
         if not len(partial.owners):
             return
         if not items:
@@ -233,6 +233,7 @@ class _Walk:
         strings, hashes = changed.strings, changed.hashes
         rows = partial.owners
         if part.maps:
+            self._effort.spend(_STEPS_FOR_A_MAP * len(rows))
             partial = partial[np.flatnonzero(places.take(rows) >= 0)]
             rows = places.take(partial.owners)
         hashes = hashes.take(rows)
@@ -249,6 +250,7 @@ class _Walk:
         return evolve(partial, contexts=self._contexts.after_stems(partial.contexts, strings, rows))
 
     def _add_slot(self, partial: _PartialForms, slot: Slot, is_last: bool) -> _PartialForms:
+        self._effort.spend(len(partial.owners) * len(slot.pieces) // _CELLS_IN_A_STEP)
         table, rows = self._contexts.table(slot, partial.contexts, is_last)
         if len(table.hashes) == 1:
             rows = rows[:1]  # All forms share one context, so its row is broadcast.

@@ -180,9 +180,17 @@ class Vocabulary:
 
     def likely_rows(self, affixes: Iterable[str], at_end: bool) -> Indices:
         """Every word that has one of these affixes, among a few that do not."""
+        runs = self._edge_index(at_end).near(affixes)
+        # The rows are sorted so that later passes over them read memory forwards.
+        return distinct(np.concatenate(runs).astype(np.int32)).astype(np.int64)
+
+    def count_likely(self, affixes: Iterable[str], at_end: bool) -> int:
+        return sum(map(len, self._edge_index(at_end).near(affixes)))
+
+    def _edge_index(self, at_end: bool) -> "_EdgeIndex":
         if at_end not in self._edges:
             self._edges[at_end] = _EdgeIndex(self._strings, self.indexed, at_end)
-        return self._edges[at_end].near(affixes)
+        return self._edges[at_end]
 
     @cached_property
     def continuations(self) -> Continuations:
@@ -204,14 +212,12 @@ class _EdgeIndex:
             keys |= words.letter_from_edge(distance, at_end).astype(np.uint8)
         self._entries = np.sort(keys << 32 | rows)
 
-    def near(self, affixes: Iterable[str]) -> Indices:
-        """Every row that has one of the affixes, among a few that do not."""
+    def near(self, affixes: Iterable[str]) -> list[Indices]:
+        """Runs of entries with every row that has one of the affixes, in their low 32 bits."""
         bounds = set()
         for affix in affixes:
             edge = (affix[::-1] if self._at_end else affix)[:_EDGE_LETTERS]
             key = int.from_bytes(bytes(ord(letter) % 256 for letter in edge))
             shift = 32 + 8 * (_EDGE_LETTERS - len(edge))
             bounds.add((key << shift, (key + 1) << shift))
-        runs = [self._entries[first:last] for first, last in self._entries.searchsorted([*bounds])]
-        # The rows are sorted so that later passes over them read memory forwards.
-        return distinct(np.concatenate(runs).astype(np.int32)).astype(np.int64)
+        return [self._entries[first:last] for first, last in self._entries.searchsorted([*bounds])]

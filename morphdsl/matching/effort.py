@@ -1,0 +1,72 @@
+"""Counting the matcher's work, so that it can be cancelled and cannot go on without end.
+
+How long a rule takes depends on the vocabulary, so no check of the file alone can bound it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, get_ident
+
+from morphdsl.errors import Cancelled
+from morphdsl.language.diagnostics import mistake
+from morphdsl.language.model import Rule
+
+# A step is one word or form in one pass over an array. These limits are for each word.
+MOST_STEPS = 600
+MOST_FORMS = 20
+FEWEST_WORDS = 500_000  # A smaller vocabulary has the limits of one of this size.
+_STEPS_FOR_A_PASS = 2000  # NumPy's own cost for a pass, however short.
+
+
+class Effort:
+    """Only what is done inside `for_rule` counts towards the limits. Any thread may call it."""
+
+    def __init__(self, words: int, cancelled: Event) -> None:
+        self._words = max(words, FEWEST_WORDS)
+        self._cancelled = cancelled
+        # Each thread writes only its own counts, so no lock is needed.
+        self._rule_of_thread: dict[int, Rule] = {}
+        self.steps: dict[int, int] = {}
+        self._kept: dict[int, int] = {}
+
+    @contextmanager
+    def for_rule(self, rule: Rule) -> Iterator[None]:
+        self._rule_of_thread[get_ident()] = rule
+        try:
+            yield
+        finally:
+            del self._rule_of_thread[get_ident()]
+
+    def spend(self, steps: int) -> None:
+        """Call this before each pass over so many words or forms."""
+        if self._cancelled.is_set():
+            raise Cancelled
+        rule = self._rule_of_thread.get(get_ident())
+        if rule and _added(self.steps, steps + _STEPS_FOR_A_PASS) > MOST_STEPS * self._words:
+            raise mistake(
+                rule.span,
+                f"by rule `{rule.name}`, matching took over {MOST_STEPS:,} steps for each word",
+                "merge rules that have the same left side, give it an ending, or use fewer slots",
+            )
+
+    def hold(self, forms: int) -> None:
+        """Call this as forms are found, with the number that one entry has so far."""
+        rule = self._rule_of_thread.get(get_ident())
+        if rule and forms + _added(self._kept, 0) > MOST_FORMS * self._words:
+            raise mistake(
+                rule.span,
+                f"by rule `{rule.name}`, over {MOST_FORMS * self._words:,} forms have been found",
+                "each word on the left is linked with every form on the right; "
+                "narrow the rule with conditions, or list the words in separate entries",
+            )
+
+    def keep(self, forms: int) -> None:
+        """Call this with the number of forms that an entry has linked in the end."""
+        _added(self._kept, forms)
+
+
+def _added(counts: dict[int, int], more: int) -> int:
+    """Add to this thread's count, and return the total of all threads."""
+    thread = get_ident()
+    counts[thread] = counts.get(thread, 0) + more
+    return sum(list(counts.values()))
