@@ -92,11 +92,7 @@ class Scorer:
         gold = self.index_for(analysis)
         constraints = _among_gold(analysis, gold)
         linked = gold.numbered(gold.linked_rows(constraints))
-        by_rule = {}
-        for number, rule in enumerate(analysis.rules.rules):
-            if not rule.repels:
-                by_rule[rule.name] = linked[linked.rule == number].distinct()
-
+        by_rule = _pairs_by_rule(analysis.rules, linked)
         wrong: list[tuple[str | None, WordPair]] = []
         for name, pairs in by_rule.items():
             named = gold.named(pairs[~gold.are_right(pairs)])
@@ -136,6 +132,23 @@ def score_rules(
 
 def _among_gold(analysis: Analysis, gold: GoldIndex) -> Constraints:
     return resolve_among(sources_of(analysis), gold.has_row)
+
+
+def _pairs_by_rule(rules: RuleSet, linked: Pairs) -> dict[str, Pairs]:
+    """A rule that `extends` others links whole paradigms again. Only its new pairs count for it."""
+    by_rule: dict[str, Pairs] = {}
+    bases: dict[str, set[str]] = {}  # These are the rules that start each rule's paradigms.
+    for number, rule in enumerate(rules.rules):
+        if rule.repels:
+            continue
+        pairs = linked[linked.rule == number].distinct()
+        own_bases = {rule.name}
+        if rule.extends:
+            own_bases = set().union(*(bases[name] for name in rule.extends))
+            related = [by_rule[name] for name in by_rule if bases[name] & own_bases]
+            pairs = pairs.without(Pairs.joined(related))
+        by_rule[rule.name], bases[rule.name] = pairs, own_bases
+    return by_rule
 
 
 def _rule_accuracies(gold: GoldIndex, by_rule: dict[str, Pairs]) -> list[RuleAccuracy]:

@@ -171,6 +171,14 @@ def test_what_a_rule_alone_adds_is_what_goes_without_it():
         assert result.overall.pairs - rest.pairs == rule.alone.right + rule.alone.wrong
 
 
+def test_a_rule_that_extends_others_is_credited_only_with_its_new_pairs():
+    text = "language en\nparadigm a: ~ -> ~s\nparadigm b: ~ -> x~\nextends a\n"
+    rules = parse_rules(text + "paradigm c: ~ -> y~\nextends a")
+    result = score_rules(rules, gold_of("cat cats xcat ycat ycats"))
+    found = [(rule.pairs, rule.alone.right, rule.alone.recall) for rule in result.rules]
+    assert found == [(2, 2, 0.25), (2, 2, 0.25), (6, 6, 0.5)]
+
+
 @pytest.mark.parametrize(
     ("language", "gold", "recall", "missing"),
     [
