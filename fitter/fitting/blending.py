@@ -10,7 +10,7 @@ import numpy as np
 from fitter.fitting.preparing import Preparation
 from fitter.fitting.vetting_attract import COMMON_WORDS, commonest_first
 from fitter.jit import kernel
-from fitter.parallel import blocks
+from fitter.parallel import blocks, for_each
 from fitter.vectors import Floats, unit
 from morphdsl.arrays import Indices, distinct, offsets
 from morphdsl.constraints import Pairs
@@ -38,9 +38,12 @@ def blend(matrix: Floats, lengths: Floats, preparation: Preparation) -> None:
     for part in blocks(len(pairs), _PAIRS_AT_ONCE):
         _add_partners(matrix, pairs.left[part], pairs.right[part], weights[part])
     blended = distinct(pairs.left)
-    for part in blocks(len(blended), _ROWS_AT_ONCE):
+
+    def restore_lengths(part: slice) -> None:
         rows = blended[part]
         matrix[rows] = unit(matrix[rows]) * lengths[rows, None]
+
+    for_each(restore_lengths, blocks(len(blended), _ROWS_AT_ONCE), preparation.settings.threads)
 
 
 def _words_and_lenders(preparation: Preparation) -> Pairs:

@@ -1,10 +1,10 @@
 """wordfreq's word lists: the default vocabulary, and the default frequencies."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
-from itertools import chain
+from itertools import chain, count, repeat
 from pathlib import Path
-from typing import Any
 
 import msgpack
 import numpy as np
@@ -35,15 +35,13 @@ class Frequencies:
 
     def of(self, words: Sequence[str], penalty_per_repeat: float = 0) -> NDArray[np.float64]:
         """The frequency of each word, or 0. Words that normalise alike count as repeats."""
-        from wordfreq.preprocess import preprocess_text
-
-        remaining, found = dict(self.zipf), np.zeros(len(words))
-        language: Any = self.language  # wordfreq takes a code, though its annotation says not.
-        normalised = map_lines(lambda text: preprocess_text(text, language), words)
-        for at, word in enumerate(normalised):
-            if word in remaining:
-                found[at] = remaining[word]
-                remaining[word] = max(remaining[word] - penalty_per_repeat, 0)
+        listed = map_lines(list_spelling(self.language).as_listed, words)
+        found = np.fromiter(map(self.zipf.get, listed, repeat(0.0)), np.float64, len(listed))
+        if penalty_per_repeat:
+            known = np.flatnonzero(found)
+            counters: dict[str, count[int]] = defaultdict(count)
+            earlier = [next(counters[listed[at]]) for at in known.tolist()]
+            found[known] = (found[known] - penalty_per_repeat * np.array(earlier)).clip(min=0)
         return found
 
 
@@ -51,7 +49,9 @@ def wordfreq_frequencies(language: str, most_words: int | None = None) -> Freque
     bands = frequency_bands(language, most_words)
     if bands is None:
         return None
-    zipf = {word: 9 - index / 100 for index, band in enumerate(bands) for word in band}
+    zipf: dict[str, float] = {}
+    for index, band in enumerate(bands):
+        zipf.update(zip(band, repeat(9 - index / 100)))
     return Frequencies(base_language(language), zipf)
 
 

@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from attrs import frozen
 
@@ -14,10 +14,22 @@ from attrs import frozen
 class ListSpelling:
     """How one of wordfreq's lists differs from the real spelling of its language."""
 
+    normal_form: Literal["NFC", "NFKC"]
+    lowercase: dict[str, str]
     final_letters: dict[str, str]
     alike: tuple[tuple[str, str], ...]  # each real letter, and what the list has in its place
     is_transliterated: bool
     limits: dict[str, str]  # expressions that find forms which the list lacks, with the reasons
+
+    def as_listed(self, text: str) -> str:
+        """Words as wordfreq normalises them. Importing its own function takes half a second."""
+        text = unicodedata.normalize(self.normal_form, text)
+        for capital, small in self.lowercase.items():
+            text = text.replace(capital, small)
+        text = text.casefold()
+        for real, listed in self.alike:
+            text = text.replace(real, listed)
+        return text
 
     def restored(self, text: str) -> str:
         """Words of the list, one to a line, with their final letters put back."""
@@ -51,6 +63,7 @@ def stemmer_code(language: str) -> str:
 
 def list_spelling(language: str) -> ListSpelling:
     facts, code = _facts(), base_language(language)
+    code = facts["spelled_like"].get(code, code)
     transliterated = facts["transliterated"].get(code, {})
     alike = facts["respelled"]["all"] | facts["respelled"].get(code, {}) | transliterated
     for removed in facts["removed"]:
@@ -61,8 +74,14 @@ def list_spelling(language: str) -> ListSpelling:
     for limit in facts["limits"]:
         if "languages" not in limit or code in limit["languages"]:
             limits[limit["expression"]] = limit["reason"]
-    final_letters = facts["final_letters"].get(code, {})
-    return ListSpelling(final_letters, tuple(alike.items()), bool(transliterated), limits)
+    return ListSpelling(
+        normal_form="NFKC" if code in facts["normal_form"]["NFKC"] else "NFC",
+        lowercase=facts["lowercase"].get(code, {}),
+        final_letters=facts["final_letters"].get(code, {}),
+        alike=tuple(alike.items()),
+        is_transliterated=bool(transliterated),
+        limits=limits,
+    )
 
 
 @cache

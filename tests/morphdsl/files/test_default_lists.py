@@ -121,6 +121,17 @@ def test_our_table_of_letters_is_what_wordfreq_does(language):
     assert has_no_points == ("" in alike.values())
 
 
+@pytest.mark.parametrize("language", [*wordfreq.available_languages(), "sr"])
+def test_we_normalise_words_as_wordfreq_does(language):
+    words = "Straße E\u0301té ΟΔΟΣ IŞIK İŞ ﬁn x² Ａ Șţ Љубав كِتَـاب סֵפֶר".split()
+    if language in ("ar", "fa", "ur", "he"):  # Each list has the marks of its own script removed.
+        words.pop(-2 if language == "he" else -1)
+    as_listed = list_spelling(language).as_listed
+    assert [as_listed(word) for word in words] == [
+        preprocess_text(word, language) for word in words
+    ]
+
+
 @pytest.mark.parametrize(
     "word",
     "non-stop,a‐b,ice cream,dogs','tis,l'arc,qu'un,d’heure,it's,jusqu'à,می\u200cشود".split(","),
