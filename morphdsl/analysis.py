@@ -9,16 +9,15 @@ from attrs import field, frozen
 
 from morphdsl.arrays import Indices
 from morphdsl.keys import Keys
+from morphdsl.language.diagnostics import Span
 from morphdsl.language.model import Entry, Rule, RuleSet
 from morphdsl.matching.lexemes import Lexemes
 from morphdsl.matching.matcher import Matcher
 from morphdsl.matching.matches import Match
-from morphdsl.matching.near_misses import NearMiss, missing_heads, stopped_stems
+from morphdsl.matching.near_misses import NearMiss, missing_heads, possible_heads, stopped_stems
 from morphdsl.matching.readings import RankedReadings, Readings
 from morphdsl.matching.reuse import reusable_matches
 from morphdsl.matching.vocabulary import Vocabulary
-
-MOST_UNKNOWN_FORMS = 120  # Of a larger pattern, only the known forms are listed.
 
 
 @frozen
@@ -111,10 +110,10 @@ class Analysis:
         found = self._readings.ranked(self.vocabulary.mask(rows))
         readings = []
         for at, lemma in enumerate(found.lemmas.tolist()):
-            lexemes = found.lexemes_of(at)
+            lexemes = self.lexemes.fullest(found.lexemes_of(at))
             block = self.lexemes.block_of(lexemes[0])
             stems = block.match.heads.stems
-            stem, parts = stems.shown(lexemes[0] - block.first, self.rules.spelling)
+            stem, parts = stems.shown(lexemes[0] - block.first, block.entry, self.rules.spelling)
             rule = self.rules.rules[found.rules[at]]
             readings.append(Reading(lemma, stem, rule, found.labels[at], parts, lexemes))
         return readings
@@ -122,20 +121,6 @@ class Analysis:
     def all_readings(self) -> RankedReadings:
         """The same for all the words, as columns."""
         return self._readings.ranked(np.ones(len(self.keys), bool))
-
-    def forms(self, row: int) -> Iterator[tuple[Rule, str, int | None]]:
-        """The forms that share a paradigm with a word or are made from it; each with its row."""
-        row = self.vocabulary.first_alike(row)
-        for rule, entry, match, group in self._groups_with(row):
-            head = int(match.heads.rows[group])
-            if rule.kind != "paradigm" and head != row:
-                continue
-            yield rule, self.vocabulary.spelling_of(head), head
-            is_large = entry.forms.measure.forms > MOST_UNKNOWN_FORMS
-            stem = match.heads.stems[group : group + 1]
-            for form in self.speller.spell_out(entry.labelled, stem, is_large):
-                if form.row is not None or not is_large:
-                    yield rule, form.text, form.row
 
     def near_misses(self, left: int, right: int, rule: Rule | None = None) -> list[NearMiss]:
         """Why each rule that comes close does not link two words, the nearest first.
@@ -161,13 +146,27 @@ class Analysis:
                 misses[rest[pair]].append(miss)
         return [sorted(found, key=lambda miss: miss.distance) for found in misses]
 
+    def ignoring_line(self, row: int) -> Span | None:
+        """The `ignore` line that has a word, if one does. It is an exception to every rule."""
+        row = self.vocabulary.first_alike(row)
+        for rule in self.rules.rules[:1]:
+            for exception in rule.exceptions:
+                if (
+                    exception.span.text.startswith("ignore")
+                    and self._matcher.excepted(exception)[row]
+                ):
+                    return exception.span
+        return None
+
+    def possible_hosts(self, rule: Rule, row: int) -> list[int]:
+        """The words that an `extends` rule would turn into this one, if nothing stopped it."""
+        row = self.vocabulary.first_alike(row)
+        hosts: set[int] = set()
+        for entry in rule.entries:
+            hosts.update(possible_heads(self._matcher, entry, row).tolist())
+        return sorted(hosts - {row})
+
     def _entries(self, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Entry, Match]]:
         for rule in rules:
             for entry, match in zip(rule.entries, self.matches(rule), strict=True):
                 yield rule, entry, match
-
-    def _groups_with(self, row: int) -> Iterator[tuple[Rule, Entry, Match, int]]:
-        row = self.vocabulary.first_alike(row)
-        for rule, entry, match in self._entries(self.rules.rules):
-            for group in match.groups_with(row).tolist():
-                yield rule, entry, match, group

@@ -11,14 +11,13 @@ from morphdsl.cli.console import (
     json_option,
     plain,
     print_json,
-    print_table,
     say,
 )
 from morphdsl.cli.options import vocabulary_options
 from morphdsl.errors import MorphError, counted
 
 if TYPE_CHECKING:
-    from morphdsl.workbench.explain import PairExplanation, WordExplanation
+    from morphdsl.workbench.explain import PairExplanation
     from morphdsl.workbench.key_source import KeySource
 
 
@@ -26,20 +25,25 @@ if TYPE_CHECKING:
 @click.argument("name", metavar="RULES")
 @click.argument("word")
 @click.argument("other", metavar="[WORD]", required=False)
+@click.option("--all", "show_all", is_flag=True, help="Do not cut a large paradigm short.")
 @vocabulary_options
 @json_option
-def explain(name: str, word: str, other: str | None, source: "KeySource", as_json: bool) -> None:
-    """Show a word's paradigm, or why two words are linked or not."""
+def explain(
+    name: str, word: str, other: str | None, show_all: bool, source: "KeySource", as_json: bool
+) -> None:
+    """Show a word's lemma and paradigm, or why two words are linked or not."""
     from morphdsl import explain_pair, explain_word, load_rules
+    from morphdsl.cli.word_pages import word_lines
 
     rules = load_rules(name)
     keys, _ = source.load(rules.language)
-    if other is None:
-        show_word = print_json if as_json else _print_word
-        show_word(explain_word(rules, word, keys))
-    else:
+    if other is not None:
         show_pair = print_json if as_json else _print_pair
         show_pair(explain_pair(rules, word, other, keys))
+    elif as_json:
+        print_json(explain_word(rules, word, keys))
+    else:
+        say("\n".join(word_lines(explain_word(rules, word, keys), show_all)))
 
 
 @click.command()
@@ -75,19 +79,3 @@ def _print_pair(pair: "PairExplanation") -> None:
     say(f"{pair.words[0]} and {pair.words[1]}: {pair.relation or 'not linked'}")
     for step in pair.steps:
         say(f"  {step.text}  ({step.place})" if step.place else f"  {step.text}")
-
-
-def _print_word(found: "WordExplanation") -> None:
-    if found.limit:
-        say(f"{found.limit}.")
-    if not found.known:
-        say(f"The vocabulary lacks {found.word}. If it had it:")
-    if not found.forms:
-        say(f"No rule links {found.word}. Add a second word to see what stops the pair.")
-        return
-    rows = []
-    for form in found.forms:
-        could_be_linked = form.known and form.form != found.word
-        link = form.relation or ("none" if could_be_linked else "")
-        rows.append([form.form, "yes" if form.known else "no", link, form.rule, form.place])
-    print_table(["form", "in vocabulary", f"link with {found.word}", "rule", "at"], rows)

@@ -11,6 +11,7 @@ from morphdsl.arrays import Indices, Mask, among, join, no_indices, run_starts
 from morphdsl.constraints.links import Attraction, Pairs, refuse_too_many
 from morphdsl.constraints.listed import with_variants
 from morphdsl.constraints.model import Sources
+from morphdsl.language.patterns import label_text
 from morphdsl.matching.lexemes import Block
 
 
@@ -114,7 +115,7 @@ def _labelled_members(
     stems = match.heads.stems[groups]
     for labels, owners, rows in analysis.speller.labelled_forms(block.entry.labelled, stems):
         is_member = among(groups[owners] << 32 | rows, members)
-        yield " ".join(map(str, labels)), groups[owners[is_member]], rows[is_member]
+        yield label_text(labels), groups[owners[is_member]], rows[is_member]
 
 
 def _ending(lemma: str, form: str) -> str:

@@ -51,6 +51,25 @@ class Lexemes:
     def blocks_of(self, rule: Rule) -> list[Block]:
         return [block for block in self.blocks if block.rule.name == rule.name]
 
+    def fullest(self, lexemes: Sequence[int]) -> tuple[int, ...]:
+        """These lexemes, less each that another of its entry includes.
+
+        With an optional prefix, aufmachen is both auf + mach and aufmach. The first is meant, since
+        it has more forms or else the shorter stem.
+        """
+        blocks, members, ranks = {}, {}, {}
+        for lexeme in lexemes:
+            block = blocks[lexeme] = self.block_of(lexeme)
+            group = lexeme - block.first
+            members[lexeme] = set(block.match.members_of(group).tolist())
+            ranks[lexeme] = -len(members[lexeme]), len(block.match.heads.stems.strings.text(group))
+        kept: list[int] = []
+        for lexeme in sorted(lexemes, key=ranks.__getitem__):
+            rivals = [other for other in kept if blocks[other] is blocks[lexeme]]
+            if not any(members[lexeme] <= members[other] for other in rivals):
+                kept.append(lexeme)
+        return tuple(kept)
+
     def members(self, rule: Rule) -> tuple[Indices, Indices]:
         """The words that a rule puts into lexemes: the lexeme of each, and its row."""
         if rule.name not in self._members:
@@ -72,9 +91,13 @@ class Lexemes:
 
     def hosts(self, rule: Rule, rows: Indices) -> tuple[Indices, Indices]:
         """The lexemes that these words have in the rules that one extends: a position, a lexeme."""
-        lexemes, members = self.members_of_all([self._rules[name] for name in rule.extends])
+        lexemes, members = self.extended_by(rule)
         places, found = join(rows, members)
         return distinct_pairs(places, lexemes[found])
+
+    def extended_by(self, rule: Rule) -> tuple[Indices, Indices]:
+        """The members of the rules that one extends."""
+        return self.members_of_all([self._rules[name] for name in rule.extends])
 
     def members_of_all(self, rules: Sequence[Rule]) -> tuple[Indices, Indices]:
         runs = [(no_indices(), no_indices()), *map(self.members, rules)]

@@ -151,7 +151,7 @@ class Matcher:
         kept, removed = np.ones(len(members), bool), []
         for exception in rule.exceptions:
             self._effort.spend(len(members))
-            is_excepted = self._excepted(exception)
+            is_excepted = self.excepted(exception)
             hit = is_excepted.take(members)
             if rule.extends and isinstance(exception.test, Taken):
                 hit &= members != candidates.rows[groups]  # The head is taken, or it is no head.
@@ -162,7 +162,7 @@ class Matcher:
             kept[places] = False
         return kept, tuple(removed)
 
-    def _excepted(self, exception: Excepted) -> Mask:
+    def excepted(self, exception: Excepted) -> Mask:
         if isinstance(exception.test, Taken):
             return self._taken(exception.test)
         if exception.span not in self._listed_words:  # Many rules share one `ignore` line.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from morphdsl.arrays import Indices, among, distinct, distinct_pairs, join, run_starts
 from morphdsl.language.model import Condition, Entry, Excepted, Rule
@@ -23,6 +23,8 @@ class NearMiss:
     stopped_by: Condition | Excepted | None  # This is None if the vocabulary lacks the head.
     missing_heads: tuple[str, ...] = ()
     distance: int = 0  # the conditions that were left to pass; none for an exception
+    parts: dict[str, str] = field(factory=dict, hash=False)
+    head: str = ""  # This is the key that the rule matched.
 
 
 def stopped_stems(
@@ -62,16 +64,26 @@ def stopped_stems(
         if is_linked[pair] or (rule.kind != "paradigm" and candidates.rows[position] not in rows):
             continue
         candidate_id = int(candidates.ids[position])
-        stem = matcher.vocabulary.spelling.shown(candidates.stems.strings.text(position))
         excepted = exceptions.get((candidate_id, rows[0])) or exceptions.get(
             (candidate_id, rows[1])
         )
         number = int(match.stopped_by[candidate_id])
-        if excepted:
-            yield pair, NearMiss(rule, stem, excepted)
-        elif number:
-            distance = len(conditions) - number + 1
-            yield pair, NearMiss(rule, stem, conditions[number - 1], distance=distance)
+        if not excepted and not number:
+            continue
+        stem, parts = candidates.stems.shown(position, entry, matcher.vocabulary.spelling)
+        head = matcher.vocabulary.keys[int(candidates.rows[position])]
+        stopped_by = excepted or conditions[number - 1]
+        distance = 0 if excepted else len(conditions) - number + 1
+        yield pair, NearMiss(rule, stem, stopped_by, distance=distance, parts=parts, head=head)
+
+
+def possible_heads(matcher: Matcher, entry: Entry, row: int) -> Indices:
+    """The words from which an entry would spell this one, if nothing stopped it."""
+    candidates = matcher.candidates(entry)
+    occurs = matcher.speller.occur_in(np.array([row]), entry.forms, candidates.stems)
+    candidates = candidates[np.flatnonzero(occurs)]
+    owners, rows = matcher.speller.found_forms(entry.forms, candidates.stems)
+    return candidates.rows[owners[np.flatnonzero(rows == row)]]
 
 
 def missing_heads(

@@ -6,7 +6,7 @@ import numpy as np
 from attrs import field, frozen
 
 from morphdsl.arrays import Hashes, Indices, Mask
-from morphdsl.language.model import NO_TEXT
+from morphdsl.language.model import NO_TEXT, Entry
 from morphdsl.language.patterns import STEM
 from morphdsl.language.spelling import Spelling
 from morphdsl.matching.hashing import HashIndex, combined, numbered_by_count, with_key_classes
@@ -72,11 +72,12 @@ class Stems:
     def part(self, name: str) -> Texts:
         return Texts(self.strings, self.hashes) if name == STEM else self.parts[name]
 
-    def shown(self, position: int, spelling: Spelling) -> tuple[str, dict[str, str]]:
+    def shown(self, position: int, entry: Entry, spelling: Spelling) -> tuple[str, dict[str, str]]:
         """One stem as people write it, and by name those of its parts that have letters."""
         parts = {}
-        for name, texts in self.parts.items():
-            text = texts.strings.text(position)
+        written = [name for options in entry.template.options for name in options.names]
+        for name in dict.fromkeys([*written, *self.parts]):
+            text = self.part(name).strings.text(position)
             if text and text != NO_TEXT:
                 parts[name] = spelling.shown(text)
         return spelling.shown(self.strings.text(position)), parts

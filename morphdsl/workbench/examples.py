@@ -11,7 +11,8 @@ from morphdsl.constraints.model import Constraints
 from morphdsl.keys import Keys
 from morphdsl.language.diagnostics import Diagnostic, warning
 from morphdsl.language.model import TRANSITIVE, Example, Rule, RuleSet
-from morphdsl.workbench.explain import describe_miss, explain_pair
+from morphdsl.workbench.explain import explain_pair
+from morphdsl.workbench.misses import describe_miss
 
 
 def check_examples(rules: RuleSet) -> Iterator[Diagnostic]:

@@ -1,6 +1,7 @@
 """What the rules do with one word, or with two."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from attrs import frozen
@@ -11,23 +12,14 @@ from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Constraints
 from morphdsl.constraints.never import never_line
 from morphdsl.errors import MorphError
+from morphdsl.files.frequency import DefaultWords
 from morphdsl.keys import Keys
 from morphdsl.language.model import TRANSITIVE, Rule, RuleSet
-from morphdsl.matching.near_misses import NearMiss
-from morphdsl.workbench.changes import ending_change
 from morphdsl.workbench.list_limits import limit_on_word
-
-_LONGEST_QUOTATION = 80
-_HEADS_SHOWN = 3
-
-
-@frozen
-class Step:
-    """One sentence of an explanation, with the rule and the `file:line:column` behind it."""
-
-    text: str
-    rule: str | None = None
-    place: str | None = None
+from morphdsl.workbench.misses import near_miss_steps
+from morphdsl.workbench.paradigms import Paradigm, forms_in, paradigms_of
+from morphdsl.workbench.steps import Step, quotation
+from morphdsl.workbench.suggesting import suggest_rule
 
 
 @frozen
@@ -43,7 +35,8 @@ class Form:
 class WordExplanation:
     word: str
     known: bool  # If it is not, the forms are those that it would have.
-    forms: list[Form]
+    forms: list[Form]  # These are its paradigms and its opposites, as one list.
+    readings: list[Paradigm]  # The likeliest comes first.
     limit: str | None = None  # This says why the default list cannot hold the word.
 
 
@@ -52,6 +45,7 @@ class PairExplanation:
     words: tuple[str, str]
     relation: str | None
     steps: list[Step]
+    suggestion: str | None = None  # This line would link them, at the end of the rule file.
 
 
 def explain_word(
@@ -62,27 +56,26 @@ def explain_word(
     row = analysis.row_of(word)
     if row is None:
         analysis, (row,) = _with_words_added(analysis, [word], [None])
-    partners = _partners(constraints_of(analysis), row)
+    constraints = constraints_of(analysis)
+    readings = paradigms_of(analysis, constraints, row, len(keys))
 
+    places = {rule.name: str(rule.span) for rule in rules.rules}
     forms: dict[str, Form] = {}
-
-    def add(text: str, other: int | None, rule: Rule) -> None:
-        relation = None
-        if other is not None:
-            text = analysis.keys[other]
-            if other in partners:
-                relation, number = partners[other]
-                rule = rules.rules[number]
-        known = other is not None and other < len(keys)
-        forms.setdefault(text, Form(text, rule.name, str(rule.span), known, relation))
-
-    for rule, text, other in analysis.forms(row):
-        add(text, other, rule)
-    for other, (_, number) in partners.items():
-        add(analysis.keys[other], other, rules.rules[number])
-    known = row < len(keys)
+    for reading in readings:
+        for table in reading.tables:
+            for form in forms_in([table]):
+                listed = Form(form.form, table.rule, places[table.rule], form.known, None)
+                forms.setdefault(form.form, listed)
+    word_key, known = analysis.keys[row], row < len(keys)
+    for reading in readings:
+        forms.setdefault(word_key, Form(word_key, reading.rule, reading.place, known, None))
+    partners = _partners(constraints, row)
+    for other in sorted(partners, key=lambda other: partners[other][1]):
+        relation, number = partners[other]
+        key, name = analysis.keys[other], rules.rules[number].name
+        forms[key] = Form(key, name, places[name], True, relation)
     limit = None if known else limit_on_word(word, Keys.of(keys))
-    return WordExplanation(analysis.keys[row], known, list(forms.values()), limit)
+    return WordExplanation(word_key, known, list(forms.values()), readings, limit)
 
 
 def explain_pair(
@@ -103,25 +96,19 @@ def explain_pair(
     analysis, (left, right) = _with_words_added(analysis, typed, rows)
     words = analysis.keys[left], analysis.keys[right]
     relation, steps = _relation(analysis, left, right)
+    suggestion = None
+    if not steps:
+        suggestion = suggest_rule(analysis, left, right)
+        steps = [_no_rule(analysis, left, right, suggestion)]
     unknown = [word for word, row in zip(words, found, strict=True) if row is None]
     if unknown:
         lacking = Step(f"the vocabulary lacks {' and '.join(unknown)}; otherwise:")
         limits = [limit_on_word(word, Keys.of(keys)) for word in unknown]
         reasons = [Step(limit) for limit in limits if limit]
-        return PairExplanation(words, None, [*reasons, lacking, *steps])
-    return PairExplanation(words, relation, steps if left == right else [*notes, *steps])
-
-
-def describe_miss(miss: NearMiss) -> Step:
-    name = miss.rule.name
-    if miss.stopped_by is None:
-        heads = " or ".join(miss.missing_heads[:_HEADS_SHOWN])
-        text = f"rule `{name}` would link them, but the vocabulary lacks {heads}"
-        return Step(text, name, str(miss.rule.span))
-    span = miss.stopped_by.span
-    line = " ".join(span.text.split())[:_LONGEST_QUOTATION]
-    on_stem = f" on the stem `{miss.stem}`" if miss.stem else ""
-    return Step(f"rule `{name}` would link them{on_stem}, but `{line}` stops it", name, str(span))
+        return PairExplanation(words, None, [*reasons, lacking, *steps], suggestion)
+    return PairExplanation(
+        words, relation, steps if left == right else [*notes, *steps], suggestion
+    )
 
 
 def _is_another_spelling(analysis: Analysis, word: str, row: int) -> bool:
@@ -144,7 +131,10 @@ def _with_words_added(
             row = len(analysis.keys) + added.index(key)
         all_rows.append(row)
     if added:
-        analysis = Analysis(analysis.rules, Keys([*analysis.keys, *added], analysis.keys.pattern))
+        keys, texts = analysis.keys, [*analysis.keys, *added]
+        if keys.list_spelling:
+            texts = DefaultWords(texts, keys.list_spelling)
+        analysis = Analysis(analysis.written_rules, Keys(texts, keys.pattern))
     return analysis, all_rows
 
 
@@ -159,11 +149,11 @@ def _new_key(analysis: Analysis, word: str) -> str:
 
 
 def _relation(analysis: Analysis, left: int, right: int) -> tuple[str | None, list[Step]]:
-    """How the constraints link two rows, and the reason."""
+    """How the constraints link two rows, and the reasons. There are none if no rule comes close."""
     constraints = constraints_of(analysis)
     partners = _partners(constraints, left)
     if right not in partners:
-        return None, [_why_not(analysis, left, right)]
+        return None, _why_not(analysis, left, right)
     relation, number = partners[right]
     rule = analysis.rules.rules[number]
     if rule.name == TRANSITIVE:
@@ -215,20 +205,46 @@ def _chain(
     raise AssertionError("a transitive pair has no chain")
 
 
-def _why_not(analysis: Analysis, left: int, right: int) -> Step:
+def _why_not(analysis: Analysis, left: int, right: int) -> list[Step]:
     vocabulary = analysis.vocabulary
-    one, other = vocabulary.spelling_of(left), vocabulary.spelling_of(right)
-    if span := never_line(analysis, left, right):
-        return Step("a `never` line keeps them apart", place=str(span))
     if vocabulary.key_classes[left] != vocabulary.key_classes[right]:
-        return Step("they differ in their capitals or their tag, and only like keys are linked")
+        return [Step("they differ in their capitals or their tag, and only like keys are linked")]
     if left == right:
-        return Step("to the rules they are one and the same word")
-    if one == other:
-        return Step(
-            "the rules spell them alike, but only a paradigm links such keys, and none has them"
-        )
-    if misses := analysis.near_misses(left, right):
-        return describe_miss(misses[0])
-    change = ending_change(*sorted((one, other), key=len))
-    return Step(f"no rule has this change; one that would is `attract NAME: {change}`")
+        return [Step("to the rules they are one and the same word")]
+    steps = []
+    if span := never_line(analysis, left, right):
+        is_of_forms = span in analysis.rules.never_forms.values()
+        keyword = "never forms of" if is_of_forms else "never"
+        steps.append(Step(f"a `{keyword}` line keeps them apart", place=str(span)))
+    if vocabulary.spelling_of(left) == vocabulary.spelling_of(right):
+        text = "the rules spell them alike, but only a paradigm links such keys, and none has them"
+        return steps or [Step(text)]
+    steps = steps or _shared_lemmas(analysis, left, right)
+    return steps + near_miss_steps(analysis, left, right)
+
+
+def _shared_lemmas(analysis: Analysis, left: int, right: int) -> list[Step]:
+    """Two forms of one lemma are linked only if one paradigm has them both."""
+    steps = []
+    for one, other in product(analysis.readings(left), analysis.readings(right)):
+        if one.lemma != other.lemma or one.lemma in (analysis.keys[left], analysis.keys[right]):
+            continue
+        if one.rule.name != other.rule.name:
+            reason = f"one by rule `{one.rule.name}` and one by rule `{other.rule.name}`"
+        elif one.rule.kind == "attract":
+            reason = f"rule `{one.rule.name}` is no `paradigm`, so it links each only with that"
+        else:
+            reason = f"in different entries of rule `{one.rule.name}`"
+        text = f"both are forms of {one.lemma}, but {reason}"
+        steps.append(Step(text, one.rule.name, str(one.rule.span)))
+    return steps
+
+
+def _no_rule(analysis: Analysis, left: int, right: int, suggestion: str | None) -> Step:
+    if suggestion:
+        return Step(f"no rule has this change; one that would is `{suggestion}`")
+    for row in (left, right):
+        if span := analysis.ignoring_line(row):
+            text = f"no rule may link {analysis.keys[row]}, because of {quotation(span)}"
+            return Step(text, place=str(span))
+    return Step("no rule has this change")

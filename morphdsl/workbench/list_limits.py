@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from morphdsl.keys import Keys
-from morphdsl.language.model import Entry, Rule
-from morphdsl.language.patterns import listed, possible_texts
+from morphdsl.language.model import NO_TEXT, Entry, Rule
+from morphdsl.language.patterns import Letter, Part, listed, possible_texts
 from morphdsl.language.spelling import Spelling
 
 _FORMS_TRIED = 1000
@@ -40,7 +40,20 @@ def limit_on_rule(rule: Rule, keys: Keys, matched_in: Spelling) -> str | None:
 
 
 def _forms(entry: Entry) -> Iterator[str]:
-    for pattern in (entry.head, entry.forms):
-        if pattern is not None and pattern.measure.forms <= _LARGEST_PATTERN:
-            for atoms in listed(pattern):
-                yield from possible_texts(atoms)
+    """The forms with each choice of a part written out, and `~` for any letters."""
+    options = entry.template.options
+    if not all(each.rows for each in options):  # A class may have no words yet.
+        return
+    for number in range(max((len(each.rows) for each in options), default=1)):
+        chosen: dict[str, str] = {}
+        for each in options:
+            chosen.update(zip(each.names, each.rows[number % len(each.rows)], strict=True))
+        for pattern in (entry.head, entry.forms):
+            if pattern is not None and pattern.measure.forms <= _LARGEST_PATTERN:
+                for atoms in listed(pattern):
+                    texts = possible_texts(tuple(_with_choice(atom, chosen) for atom in atoms))
+                    yield from (text for text in texts if NO_TEXT not in text)
+
+
+def _with_choice(atom: str | Letter | Part, chosen: dict[str, str]) -> str | Letter | Part:
+    return chosen.get(atom.name, atom) if isinstance(atom, Part) and not atom.maps else atom

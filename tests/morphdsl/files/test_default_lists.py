@@ -82,6 +82,11 @@ def test_edited_pickled_and_reduced_rules_are_respelled_too():
     ("language", "entry", "reason"),
     [
         ("en", "~ -> non-~", "cannot hold `non-~`, because it splits words at hyphens"),
+        (
+            "en",
+            "~\n  | negated | P~qq |",
+            "cannot hold `non-~qq`, because it splits words at hyphens",
+        ),
         ("da", "~s -> ~s'", "drops an apostrophe"),
         ("da", "a~ -> l'a~", "splits off one or two letters"),
         ("da", "~ß -> ~ss", "spells both `~ss`"),
@@ -90,7 +95,7 @@ def test_edited_pickled_and_reduced_rules_are_respelled_too():
     ],
 )
 def test_a_form_that_the_list_cannot_hold_is_named(cli, write, language, entry, reason):
-    write("r.morph", f"language {language}\nattract a: {entry}\n")
+    write("r.morph", f"language {language}\npart P = non-\n allow unused\nattract a: {entry}\n")
     checked = cli("morphdsl check r.morph").output
     assert reason in checked and "check its spelling" not in checked
     assert reason in cli("morphdsl compile r.morph", 1).stderr
