@@ -8,9 +8,10 @@ from morphdsl.language.pattern_reader import MARK_HOLDER
 from morphdsl.language.spelling import JOINERS, Spelling, is_letter
 
 _SHORTEST_INNER_STEM = 3  # Two words often share fewer letters by chance.
+_PLAIN = Spelling()
 
 
-def ending_change(old: str, new: str, spelling: Spelling = Spelling()) -> str:  # noqa: B008 - It is frozen.
+def ending_change(old: str, new: str, spelling: Spelling = _PLAIN) -> str:
     """The smallest entry that turns one spelling into the other, such as `~en -> ge~t`."""
 
     def pattern(*around_stem: str) -> str:

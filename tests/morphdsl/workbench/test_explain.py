@@ -71,7 +71,9 @@ LINES = [
     st.lists(st.sampled_from(LINES), min_size=2, unique=True),
     st.lists(st.text("abá", min_size=1, max_size=3), min_size=4, max_size=8, unique=True),
 )
-def test_explain_and_compile_agree(lines, words):
+def test_explain_and_compile_agree(monkeypatch, lines, words):
+    # Suggestions have their own test, and trying one for each pair would double the time.
+    monkeypatch.setattr("morphdsl.workbench.explain.suggest_rule", lambda *_: None)
     start = "language xx\nalike {á: a}\nmap m = last {a: b}\nletter A = after {a: b} else a\n"
     rules = parse_rules(start + "\n".join(lines))
     constraints = compile_rules(rules, words)

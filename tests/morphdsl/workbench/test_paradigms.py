@@ -52,7 +52,7 @@ anamavo: past 1 sg
 
   Rule `clitic` adds:
   | anamando | anamandolo, (anamandola) |
-  [anamata]: kept apart from anamare by `never`  (t.morph:18:7)
+  [anamata]: kept apart from anamare by `never`  (t.morph:18:1)
   [anamemo]: kept out by `except anamemo`  (t.morph:14:5)
 
 Opposites, by rule `negated`  (t.morph:17:1)
