@@ -21,7 +21,14 @@ def word_lines(found: WordExplanation, show_all: bool) -> Iterator[str]:
     if not found.forms:
         yield f"No rule links {word}. Add a second word to see what stops the pair."
         return
-    sections = [list(_reading_lines(word, reading, show_all)) for reading in found.readings]
+    sections = []
+    for number, reading in enumerate(found.readings):
+        lines = list(_heading_lines(word, reading))
+        if any(reading.tables == earlier.tables for earlier in found.readings[:number]):
+            lines.append("  Its paradigm is shown above.")
+        else:
+            lines += _paradigm_lines(reading, show_all)
+        sections.append(lines)
     shown = [form for reading in found.readings for form in forms_in(reading.tables)]
     texts = {form.form for form in shown} | {reading.lemma for reading in found.readings}
     sections.append(list(_partner_lines(found, texts, show_all)))
@@ -31,7 +38,7 @@ def word_lines(found: WordExplanation, show_all: bool) -> Iterator[str]:
         yield from ["", *lines] if number else lines
 
 
-def _reading_lines(word: str, reading: Paradigm, show_all: bool) -> Iterator[str]:
+def _heading_lines(word: str, reading: Paradigm) -> Iterator[str]:
     facts = [f"lemma {in_place(reading.lemma)}"]
     if reading.stem:
         facts.append(f"stem {in_place(reading.stem)}")
@@ -44,13 +51,15 @@ def _reading_lines(word: str, reading: Paradigm, show_all: bool) -> Iterator[str
     else:
         yield f"{word}: {origin}"
 
+
+def _paradigm_lines(reading: Paradigm, show_all: bool) -> Iterator[str]:
     lines = list(_tables_lines(reading.tables))
     # A few lines more are better than a note that they are left out.
     if not show_all and len(lines) > _MOST_LINES * 1.25:
         more = counted(len(lines) - _MOST_LINES, "more line")
         lines = [*lines[:_MOST_LINES], f"... and {more}, which --all shows"]
     if not all(table.is_complete for table in reading.tables):
-        lines.append("This paradigm is large, so forms that the vocabulary lacks are left out.")
+        lines.append("Large tables leave out the forms that the vocabulary lacks.")
     lines += _kept_out_lines(list(forms_in(reading.tables)))
     for line in lines:
         yield f"  {line}" if line else ""

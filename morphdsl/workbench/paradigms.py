@@ -16,7 +16,8 @@ from morphdsl.language.patterns import Label, label_text
 from morphdsl.matching.matches import Match
 from morphdsl.workbench.steps import Step, quotation
 
-MOST_UNKNOWN_FORMS = 120  # Of a larger paradigm, only the known forms are listed.
+_MOST_FORMS = 120  # A larger paradigm shows only its known forms.
+_MOST_ROWS = 24  # So does one with a longer table, if most of its forms are unknown.
 
 
 @frozen
@@ -80,9 +81,9 @@ def paradigms_of(
     for reading in analysis.readings(row):
         lemma_row = int(analysis.lexemes.lemma_rows[reading.lexemes[0]])
         speller = _TableSpeller(analysis, constraints, known_keys, row, lemma_row)
-        tables = []
+        tables: list[Table] = []
         for groups in _groups_by_rule(analysis, reading):
-            tables += speller.tables(groups)
+            tables += speller.tables(groups, tables)
         rule, labels = reading.rule, list(reading.labels)
         paradigms.append(
             Paradigm(
@@ -135,24 +136,32 @@ class _TableSpeller:
     word: int
     lemma: int  # This is -1 if the vocabulary lacks the lemma.
 
-    def tables(self, groups: list[_Group]) -> list[Table]:
+    def tables(self, groups: list[_Group], above: list[Table]) -> list[Table]:
         """The tables of some groups of one rule."""
         rule = groups[0].rule
-        is_complete = sum(group.entry.forms.measure.forms for group in groups) <= MOST_UNKNOWN_FORMS
+        is_complete = sum(group.entry.forms.measure.forms for group in groups) <= _MOST_FORMS
+        linked_above = {form.form for form in forms_in(above) if not form.kept_out}
         forms = []
         for group in groups:
             for labels, text, row in self._spelled(group, is_complete):
-                if row is not None:
-                    form = TableForm(
-                        self.analysis.keys[row], row < self.known_keys, self._kept_out(group, row)
-                    )
-                else:
-                    form = TableForm(self.analysis.vocabulary.key_like(group.head, text), False)
-                forms.append((labels, form))
+                form = self._form(group, text, row)
+                # A form that is in the paradigm already cannot be kept out of it.
+                if not (form.kept_out and form.form in linked_above):
+                    forms.append((labels, form))
+        laid_out = _laid_out(forms)
+        is_sparse = 2 * sum(form.known for _, form in forms) < len(forms)
+        if is_sparse and any(len(rows) > _MOST_ROWS for rows in laid_out.values()):
+            is_complete, word = False, self.analysis.keys[self.word]
+            laid_out = _laid_out(pair for pair in forms if pair[1].known or pair[1].form == word)
         return [
             Table(title, list(columns), rows, rule.name, bool(rule.extends), is_complete)
-            for (title, columns), rows in _laid_out(forms).items()
+            for (title, columns), rows in laid_out.items()
         ]
+
+    def _form(self, group: _Group, text: str, row: int | None) -> TableForm:
+        if row is None:
+            return TableForm(self.analysis.vocabulary.key_like(group.head, text), False)
+        return TableForm(self.analysis.keys[row], row < self.known_keys, self._kept_out(group, row))
 
     def _spelled(
         self, group: _Group, is_complete: bool
@@ -163,7 +172,8 @@ class _TableSpeller:
         start = (Label(head),) if group.rule.extends else ()
         forms = []
         for form in self.analysis.speller.spell_out(group.entry.labelled, stem, not is_complete):
-            if is_complete or form.row is not None:
+            is_host = group.rule.extends and form.row == group.head
+            if (is_complete or form.row is not None) and not is_host:
                 forms.append(((*start, *form.labels), form.text, form.row))
         # The lemma stands above a table, and so it needs no place among labelled forms.
         is_above = group.head == self.lemma and group.entry.labelled.measure.has_labels

@@ -99,3 +99,20 @@ def test_right_to_left_words_keep_their_cells():
 
 def test_a_word_that_was_added_to_answer_is_not_shown_as_known():
     assert "Walk, (Walks), (Walked)" in page("paradigm v: ~ -> ~{s, ed}", "Walks", "Walk")
+
+
+def test_added_forms_leave_out_what_the_paradigm_has_already():
+    text = "paradigm a: ~ -> ~s\nparadigm b: ~ -> ~[s, x]\n extends a\n except taken by a"
+    shown = page(text, "cat", "cat cats catx")
+    assert "| cat | catx |" in shown and "[cats]" not in shown
+
+
+def test_a_table_of_many_rows_has_only_its_known_forms():
+    slot = "{a: a, b: b, c: c, d: d, e: e}"
+    shown = page(f"paradigm noun: ~ -> ~{slot}{slot}", "ev", "ev evab")
+    assert "| a b | evab |" in shown and "(evac)" not in shown
+
+
+def test_a_paradigm_that_two_readings_share_is_drawn_once():
+    shown = page("paradigm a: ~ -> ~{s, ss}\nparadigm b: ~ -> ~s\n extends a", "ass", "a as ass")
+    assert shown.count("a, as, ass") == 1 and "Its paradigm is shown above." in shown
