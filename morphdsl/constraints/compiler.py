@@ -88,12 +88,17 @@ def _extended_links(analysis: Analysis, rule: Rule) -> Attraction:
     rules, vocabulary = analysis.rules, analysis.vocabulary
     number = rules.numbers[rule.name]
     lexemes, rows = analysis.lexemes.members(rule)
+    so_far = [other for other in rules.rules[: number + 1] if not other.repels]
+    bases = [other for other in so_far if not other.extends]
     if rule.kind != "paradigm":
         to_lemmas = Pairs.of_rule(analysis.lexemes.lemma_rows[lexemes], rows, number)
-        to_lemmas = to_lemmas[(to_lemmas.left >= 0) & (to_lemmas.left != to_lemmas.right)]
+        # A lemma that is unknown, or that an exception keeps out of its lexeme, gets no links.
+        base_lexemes, base_rows = analysis.lexemes.members_of_all(bases)
+        has_lemma = base_lexemes[analysis.lexemes.lemma_rows[base_lexemes] == base_rows]
+        is_linked = np.isin(lexemes, has_lemma, kind="table") & (to_lemmas.left != rows)
+        to_lemmas = to_lemmas[is_linked]
         to_hosts = _links_of(analysis, rule, analysis.matches(rule)).links
         return Attraction(Pairs.joined([to_hosts, with_variants(vocabulary, to_lemmas)]))
-    so_far = [other for other in rules.rules[: number + 1] if not other.repels]
     so_far = [other for other in so_far if other.name not in rules.left_out or not other.extends]
     all_lexemes, all_rows = analysis.lexemes.members_of_all(so_far)
     is_extended = np.isin(all_lexemes, lexemes, kind="table")

@@ -3,26 +3,20 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
 from attrs import evolve, frozen
 
 from morphdsl.analysis import Analysis
-from morphdsl.arrays import Indices, among, distinct
 from morphdsl.constraints.compiler import rule_links, sources_of
-from morphdsl.constraints.links import Attraction, Groups, Pairs
 from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
 from morphdsl.language.checker import load_rules
 from morphdsl.language.diagnostics import MOST_SHOWN, Diagnostic, RuleError, in_file_order, warning
 from morphdsl.language.model import Rule, RuleSet
-from morphdsl.matching.reuse import rules_consulted
 from morphdsl.workbench.examples import check_examples
+from morphdsl.workbench.idle_rules import idle_rules
 from morphdsl.workbench.key_source import KeySource
-from morphdsl.workbench.list_limits import limit_on_rule
 from morphdsl.workbench.scripts import foreign_letters
 from morphdsl.workbench.undone import undone_expects
-
-_SAMPLED_WORDS = 20
 
 
 @frozen
@@ -75,7 +69,7 @@ def check_analysis(analysis: Analysis) -> CheckResult:
     failed = {note.span for note in found}
     found += undone_expects(analysis, sources_of(analysis, links), failed)
     found += spelling_warnings(rules, analysis.keys)
-    return _result(rules, found, dict(_idle_rules(analysis, links)))
+    return _result(rules, found, dict(idle_rules(analysis, links)))
 
 
 def _result(rules: RuleSet, found: list[Diagnostic], idle: dict[str, Diagnostic]) -> CheckResult:
@@ -99,58 +93,3 @@ def _duplicates(rules: RuleSet) -> Iterator[tuple[str, Diagnostic]]:
         if first is not rule:
             message = f"rule `{rule.name}` is the same as `{first.name}` at {first.span}"
             yield rule.name, warning("duplicate", rule.span, message, "remove one of them")
-
-
-def _idle_rules(
-    analysis: Analysis, every: dict[str, Attraction]
-) -> Iterator[tuple[str, Diagnostic]]:
-    """The rules that match nothing, or that make only pairs which other rules make too."""
-    rules = [rule for rule in analysis.rules.rules if rule.entries]
-    links = {rule.name: every[rule.name] for rule in rules}
-    consulted = {name for rule in rules for name in rules_consulted(rule)}
-    for rule in reversed(rules):  # Of two rules that cover each other, the later is reported.
-        own = links[rule.name]
-        rows = np.r_[own.links.left, own.paradigms.members]
-        rivals = [
-            links[other.name]
-            for other in rules
-            if other is not rule and other.repels == rule.repels and other.name in links
-        ]
-        if not len(rows):
-            yield rule.name, _matches_nothing(rule.name, analysis)
-        elif rule.name not in consulted and _covered(own, rows, rivals):
-            del links[rule.name]
-            message = f"rule `{rule.name}` adds nothing: other rules make all of its pairs"
-            fix = "remove it, or keep it with `allow adds-nothing`"
-            yield rule.name, warning("adds-nothing", rule.span, message, fix)
-
-
-def _matches_nothing(name: str, analysis: Analysis) -> Diagnostic:
-    rule = next(rule for rule in analysis.written_rules.rules if rule.name == name)
-    limit = limit_on_rule(rule, analysis.keys, analysis.rules.spelling)
-    if limit:
-        message = f"rule `{name}` matches nothing: {limit}"
-        fix = "try the rule on your own words, with --vocab FILE"
-    else:
-        message = f"rule `{name}` matches nothing in the vocabulary"
-        fix = "check its spelling and its conditions; `morphdsl explain` shows what stops a pair"
-    return warning("matches-nothing", rule.span, message, fix)
-
-
-def _covered(own: Attraction, rows: Indices, rivals: list[Attraction]) -> bool:
-    """Whether the rival rules make every pair that a rule makes for these rows."""
-    others = Attraction(
-        Pairs.joined(rival.links for rival in rivals),
-        Groups.joined(rival.paradigms for rival in rivals),
-    )
-    # A few words nearly always show a pair of the rule's own, and save listing the rest.
-    for words in (rows[:: max(1, len(rows) // _SAMPLED_WORDS)], rows):
-        asked = distinct(words)
-        if not among(_codes(own.partners(asked)), np.sort(_codes(others.partners(asked)))).all():
-            return False
-    return True
-
-
-def _codes(partners: Pairs) -> Indices:
-    """One number for each ordered pair."""
-    return partners.left << 32 | partners.right

@@ -7,12 +7,13 @@ from attrs import evolve
 from morphdsl.analysis import Analysis
 from morphdsl.constraints.compiler import constraints_of, rule_links
 from morphdsl.constraints.links import Pairs
-from morphdsl.constraints.model import Constraints
 from morphdsl.keys import Keys
 from morphdsl.language.diagnostics import Diagnostic, warning
 from morphdsl.language.model import TRANSITIVE, Example, Rule, RuleSet
 from morphdsl.workbench.explain import explain_pair
 from morphdsl.workbench.misses import describe_miss
+
+_MOST_EXPLAINED = 10  # Finding why a test fails takes a run of all the rules.
 
 
 def check_examples(rules: RuleSet) -> Iterator[Diagnostic]:
@@ -25,14 +26,17 @@ def check_examples(rules: RuleSet) -> Iterator[Diagnostic]:
     keys = Keys(tagged, "{tag}:{word}")
     analysis = Analysis(rules, keys)
     constraints = constraints_of(analysis)
-    linked = {rule.name: _linked(analysis, constraints, rule) for rule in rules.rules}
+    final = {"attract": _unordered(constraints.attract), "repel": _unordered(constraints.repel)}
+    linked = {rule.name: _linked(analysis, final[rule.relation], rule) for rule in rules.rules}
     possible = _linked_without_conditions(analysis)
+    failures = 0
     for index, (rule, example) in enumerate(examples):
         pairs = set()
         for left, right in example.pairs(rule.kind):
             pair = frozenset((keys.rows[f"{index}:{left}"], keys.rows[f"{index}:{right}"]))
             if (pair in linked[rule.name]) != example.expected:
-                yield _failure(rules, rule, example, left, right)
+                failures += 1
+                yield _failure(rules, rule, example, left, right, failures <= _MOST_EXPLAINED)
                 break
             pairs.add(pair)
         else:
@@ -70,14 +74,11 @@ def _words_of(example: Example) -> list[str]:
     return list(dict.fromkeys(example.words + example.given))
 
 
-def _linked(analysis: Analysis, constraints: Constraints, rule: Rule) -> set[frozenset[int]]:
+def _linked(analysis: Analysis, final: set[frozenset[int]], rule: Rule) -> set[frozenset[int]]:
     """The rule's own pairs that survive to the end."""
     if rule.name == TRANSITIVE:
-        pairs = constraints.repel
-    else:
-        pairs = rule_links(analysis, rule).pairs()
-        pairs = pairs[pairs.within(constraints.repel if rule.repels else constraints.attract)]
-    return _unordered(pairs)
+        return final
+    return _unordered(rule_links(analysis, rule).pairs()) & final
 
 
 def _unordered(pairs: Pairs) -> set[frozenset[int]]:
@@ -96,13 +97,18 @@ def _idle_reject(rule: Rule, example: Example) -> Diagnostic:
     )
 
 
-def _failure(rules: RuleSet, rule: Rule, example: Example, left: str, right: str) -> Diagnostic:
+def _failure(
+    rules: RuleSet, rule: Rule, example: Example, left: str, right: str, explained: bool
+) -> Diagnostic:
     if not example.expected:
         return Diagnostic(
             example.span,
             f"rule `{rule.name}` links {left} and {right}, which this line rejects",
             f"add a condition to the rule, or `except {right}`, or `never {left} {right}`",
         )
+    message = f"rule `{rule.name}` does not link {left} and {right}"
+    if not explained:
+        return Diagnostic(example.span, message, "mend the tests above first")
     words = _words_of(example)
     misses = Analysis(rules, words).near_misses(words.index(left), words.index(right), rule)
     reason = (
@@ -110,6 +116,6 @@ def _failure(rules: RuleSet, rule: Rule, example: Example, left: str, right: str
     )
     return Diagnostic(
         example.span,
-        f"rule `{rule.name}` does not link {left} and {right}",
+        message,
         f"{reason.text}. A test knows only its own words: add any others after `given`",
     )

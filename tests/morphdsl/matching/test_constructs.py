@@ -55,6 +55,11 @@ NOUNS = "attract noun: ~ -> ~e\n    if capitalised or known ~es"
             "we us usq",
             ["us usq", "we us", "we usq"],
         ),
+        (
+            "ignore k\nparadigm n: ~ -> ~{s, t}\nattract c: ~ -> ~q\n    extends n",
+            "k ks kt ksq",
+            ["ks ksq", "ks kt"],
+        ),
         # Two rules that extend one lexeme share it.
         (
             "attract n: ~ -> ~s\nparadigm a: ~ -> x~\nextends n\nparadigm b: ~ -> ~y\nextends n",
