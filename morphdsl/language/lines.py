@@ -12,6 +12,7 @@ _COMMENT = re.compile(r'(?P<quoted>"[^"\n]*")|#.*')
 _BRACKET = re.compile(r'"[^"\n]*"|[{}\[\]()]')
 _CLOSING = {"{": "}", "[": "]", "(": ")"}
 _STRIPPED_LINE = re.compile(r"\S(.*\S)?")
+_CONTINUING_STARTS = ("|", "or ")
 _CONTINUING_ENDS = (",", ";", ":", "=", "->", "→")
 # Such a line is a new statement even if the one above is unfinished. In a list a keyword is just a
 # word, and then a comma, a colon or a bracket follows it. Keywords that are not named here may
@@ -33,8 +34,8 @@ def split_statements(source: Source) -> Iterator[tuple[Span, str]]:
     start = end = open_brackets = 0
     continues = False
     for line in _STRIPPED_LINE.finditer(code):
-        is_table_row = end > 0 and line[0].startswith("|")
-        if not is_table_row and (not continues or _STARTS_STATEMENT.match(line[0])):
+        joins_above = end > 0 and line[0].startswith(_CONTINUING_STARTS)
+        if not joins_above and (not continues or _STARTS_STATEMENT.match(line[0])):
             if end:
                 yield Span(source, start, end), code[start:end]
             start = line.start()

@@ -24,6 +24,7 @@ NOUNS = "attract noun: ~ -> ~e\n    if capitalised or known ~es"
         (NOUNS, "tag tage tages lauf laufe", ["tag tage"]),
         ("attract noun: ~ -> ~e\n    if capitalised", "tag tage", ["tag tage"]),
         ("attract verb: ~ -> ~e\n    unless capitalised", "Tag Tage lauf laufe", ["lauf laufe"]),
+        ("attract r: ~ -> ~s\n  if stem is a\n  or stem is b", "a as b bs c cs", ["a as", "b bs"]),
         # Punctuation is matched only where a pattern spells it.
         ('attract case: ~ -> ~":"n', "eu eu:n a:b a:b:n", ["eu eu:n"]),
         ('attract case: ~":"n -> ~":"ssa', "eu:n eu:ssa 3:n 3:ssa", ["eu:n eu:ssa"]),
