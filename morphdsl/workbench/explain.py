@@ -52,7 +52,12 @@ def explain_word(
     rules: RuleSet, word: str, keys: Sequence[str], *, key_pattern: str | None = None
 ) -> WordExplanation:
     """A word's paradigms and opposites, with the forms that the vocabulary lacks."""
-    analysis = Analysis(rules, keys, key_pattern=key_pattern)
+    return explain_word_in(Analysis(rules, keys, key_pattern=key_pattern), word)
+
+
+def explain_word_in(analysis: Analysis, word: str) -> WordExplanation:
+    """Like `explain_word`, for an analysis that is kept."""
+    rules, keys = analysis.written_rules, analysis.keys
     row = analysis.row_of(word)
     if row is None:
         analysis, (row,) = _with_words_added(analysis, [word], [None])
@@ -74,7 +79,7 @@ def explain_word(
         relation, number = partners[other]
         key, name = analysis.keys[other], rules.rules[number].name
         forms[key] = Form(key, name, places[name], True, relation)
-    limit = None if known else limit_on_word(word, Keys.of(keys))
+    limit = None if known else limit_on_word(word, keys)
     return WordExplanation(word_key, known, list(forms.values()), readings, limit)
 
 
@@ -82,7 +87,12 @@ def explain_pair(
     rules: RuleSet, first: str, second: str, keys: Sequence[str], *, key_pattern: str | None = None
 ) -> PairExplanation:
     """The rule or chain that links two words, or else what keeps them apart."""
-    analysis = Analysis(rules, keys, key_pattern=key_pattern)
+    return explain_pair_in(Analysis(rules, keys, key_pattern=key_pattern), first, second)
+
+
+def explain_pair_in(analysis: Analysis, first: str, second: str) -> PairExplanation:
+    """Like `explain_pair`, for an analysis that is kept."""
+    keys = analysis.keys
     typed = [first, second]
     found = [analysis.row_of(word) for word in typed]
     rows, notes = list(found), []
@@ -103,7 +113,7 @@ def explain_pair(
     unknown = [word for word, row in zip(words, found, strict=True) if row is None]
     if unknown:
         lacking = Step(f"the vocabulary lacks {' and '.join(unknown)}; otherwise:")
-        limits = [limit_on_word(word, Keys.of(keys)) for word in unknown]
+        limits = [limit_on_word(word, keys) for word in unknown]
         reasons = [Step(limit) for limit in limits if limit]
         return PairExplanation(words, None, [*reasons, lacking, *steps], suggestion)
     return PairExplanation(
