@@ -1,6 +1,6 @@
 from .compression import COMPRESSIONS, Compression, Unpacked, open_binary, unpacking
 from .frequency import frequency_bands, load_word_list
-from .gold import Inflection, Token, is_gold, read_conllu, read_gold
+from .gold import Inflection, Token, is_gold, read_all_forms, read_conllu, read_gold
 from .languages import base_language
 from .lists import WordList, read_counts, read_lexicon, read_pairs, read_words
 from .output import replacing, write_text, writing_together
@@ -30,6 +30,7 @@ __all__ = [
     "is_vector_heading",
     "load_word_list",
     "open_binary",
+    "read_all_forms",
     "read_conllu",
     "read_counts",
     "read_gold",
