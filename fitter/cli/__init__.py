@@ -2,7 +2,7 @@
 
 import click
 
-from fitter.cli import explaining, extending, files, inducing, measuring, probing, running
+from fitter.cli import explaining, extending, files, inducing, measuring, probing, running, serving
 from morphdsl.cli.console import Commands
 
 
@@ -26,5 +26,6 @@ for command in (
     extending.extend,
     inducing.induce,
     probing.probe,
+    serving.ui,
 ):
     main.add_command(command)

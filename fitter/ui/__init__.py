@@ -1,0 +1,1 @@
+"""`fitter ui`: a page, served on this machine, for writing rules and fitting vectors."""
