@@ -39,11 +39,11 @@ class _Cells:
 
     owners: Indices  # These are the groups of one entry, or else lexemes.
     rows: Indices
-    labels: Objects  # Each is a text, which is empty for a form without labels.
+    labels: Indices  # These are numbers from `_Labels`.
 
     @classmethod
-    def of(cls, owners: Indices, rows: Indices, label: str = "") -> "_Cells":
-        return cls(owners, rows, np.full(len(rows), label, object))
+    def of(cls, owners: Indices, rows: Indices, label: int = 0) -> "_Cells":
+        return cls(owners, rows, np.full(len(rows), label))
 
     @classmethod
     def joined(cls, runs: Sequence["_Cells"]) -> "_Cells":
@@ -58,6 +58,45 @@ class _Cells:
         return _Cells(self.owners[which], self.rows[which], self.labels[which])
 
 
+class _Labels:
+    """Numbers for the texts of labels. A million forms share a few, so each is worded only once."""
+
+    def __init__(self) -> None:
+        self._numbers = {"": 0}
+
+    def number(self, text: str) -> int:
+        return self._numbers.setdefault(text, len(self._numbers))
+
+    def stacked(self, firsts: Indices, seconds: Indices) -> Indices:
+        """The number of each first label with the second after it."""
+        texts = list(self._numbers)
+        pairs, places = _different_pairs(firsts, seconds)
+        numbers = [self.number(f"{texts[one]} {texts[other]}".strip()) for one, other in pairs]
+        return np.array(numbers, np.int64)[places]
+
+    def of_runs(self, labels: Indices, sizes: Indices) -> Objects:
+        """A tuple of the different texts in each run. All tuples grow by a label at a time."""
+        texts, starts = list(self._numbers), offsets(sizes)
+        tuples: list[tuple[str, ...]] = [()]
+        tuple_of_run = np.zeros(len(sizes), np.int64)
+        growing = np.arange(len(sizes))
+        for step in range(sizes.max(initial=0)):
+            growing = growing[sizes[growing] > step]
+            pairs, places = _different_pairs(tuple_of_run[growing], labels[starts[growing] + step])
+            tuple_of_run[growing] = len(tuples) + places
+            for number, label in pairs:
+                so_far, text = tuples[number], texts[label]
+                tuples.append((*so_far, text) if text and text not in so_far else so_far)
+        return np.fromiter(tuples, object, len(tuples))[tuple_of_run]
+
+
+def _different_pairs(left: Indices, right: Indices) -> tuple[list[tuple[int, int]], Indices]:
+    """Each pair once, and for every pair its position among those."""
+    lefts, rights = distinct_pairs(left, right)
+    places = np.searchsorted(lefts << 32 | rights, left << 32 | right)
+    return list(zip(lefts.tolist(), rights.tolist(), strict=True)), places
+
+
 @frozen(eq=False)
 class RankedReadings:
     """Readings in the order of their rows. Each is one word, one lemma and one rule."""
@@ -65,7 +104,7 @@ class RankedReadings:
     rows: Indices
     lemmas: Objects
     rules: Indices  # These are positions among the rules.
-    labels: list[tuple[str, ...]]
+    labels: Objects  # Each is a tuple of texts.
     lexemes: Indices  # The lexemes of reading n start at `starts[n]`, and they may repeat.
     starts: Indices
 
@@ -79,6 +118,7 @@ class Readings:
         self._rules = rules
         self._matcher = matcher
         self._lexemes = lexemes
+        self._labels = _Labels()
         self._in_use = [
             rule for rule in rules.rules if not rule.repels and rule.name not in rules.left_out
         ]
@@ -106,7 +146,7 @@ class Readings:
 
         order = order[ranges(starts[ranking], sizes[ranking])]
         firsts, sizes = firsts[ranking], sizes[ranking]
-        labels = _labels_of_runs(cells.labels[order].tolist(), sizes)
+        labels = self._labels.of_runs(cells.labels[order], sizes)
         return RankedReadings(
             cells.rows[firsts],
             lemmas[firsts],
@@ -138,8 +178,7 @@ class Readings:
         extended = [other for other in self._in_use if other.name in rule.extends]
         hosts = _Cells.joined([self._cells(other, is_host, with_hosts=True) for other in extended])
         places, found = join(added.owners, hosts.rows)
-        stacked = hosts.labels[found] + " " + added.labels[places]
-        labels = np.array([text.strip() for text in stacked.tolist()], object)
+        labels = self._labels.stacked(hosts.labels[found], added.labels[places])
         return _Cells(hosts.owners[found], added.rows[places], labels)
 
     def _cells_of_entry(self, entry: Entry, match: Match, is_wanted: Mask) -> _Cells:
@@ -149,9 +188,10 @@ class Readings:
             return members
         groups = distinct(members.owners)
         forms = self._matcher.speller.labelled_forms(entry.labelled, match.heads.stems[groups])
-        cells = _Cells.joined(
-            [_Cells.of(groups[owners], rows, label_text(labels)) for labels, owners, rows in forms]
-        )
+        runs = []
+        for labels, owners, rows in forms:
+            runs.append(_Cells.of(groups[owners], rows, self._labels.number(label_text(labels))))
+        cells = _Cells.joined(runs)
         codes, member_codes = cells.owners << 32 | cells.rows, members.owners << 32 | members.rows
         has_cell = among(member_codes, np.sort(codes))  # A lemma need not be in its own table.
         return _Cells.joined([cells[among(codes, member_codes)], members[~has_cell]])
@@ -192,14 +232,3 @@ class Readings:
 
 def _frequencies(rows: Indices) -> NDArray[np.float64]:
     return 1 / (rows + _RANK_OFFSET)
-
-
-def _labels_of_runs(labels: list[str], sizes: Indices) -> list[tuple[str, ...]]:
-    """The different labels in each run of cells."""
-    found: list[tuple[str, ...]] = []
-    for start, size in zip(offsets(sizes).tolist(), sizes.tolist(), strict=True):
-        if size == 1:  # Most are, and this way is several times as quick.
-            found.append((labels[start],) if labels[start] else ())
-        else:
-            found.append(tuple(dict.fromkeys(filter(None, labels[start : start + size]))))
-    return found

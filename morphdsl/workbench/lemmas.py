@@ -45,7 +45,7 @@ def list_lemmas(
     columns = (
         map(analysis.keys.texts.__getitem__, rows.tolist()),
         found.lemmas[places].tolist(),
-        map(found.labels.__getitem__, places.tolist()),
+        found.labels[places].tolist(),
         names[found.rules[places]].tolist(),
     )
     return list(map(LemmaRow._make, zip(*columns, strict=True)))
