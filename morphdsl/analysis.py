@@ -36,16 +36,21 @@ class Analysis:
     """The keys are indexed at once, and the rules are matched when a result is first needed.
 
     Words are given as rows; `row_of` finds the row of a typed word. One thread at a time may ask
-    questions, and any thread may `cancel`.
+    questions, and any thread may `cancel`. Several analyses may share the event `cancelled`.
     """
 
     def __init__(
-        self, rules: RuleSet, keys: Sequence[str], *, key_pattern: str | None = None
+        self,
+        rules: RuleSet,
+        keys: Sequence[str],
+        *,
+        key_pattern: str | None = None,
+        cancelled: Event | None = None,
     ) -> None:
         self.keys = Keys.of(keys, key_pattern)
         self.written_rules = rules
         rules = self._in_spelling_of_keys(rules)
-        self._start(rules, Vocabulary(self.keys, rules.spelling), reused={})
+        self._start(rules, Vocabulary(self.keys, rules.spelling), {}, cancelled)
 
     def _in_spelling_of_keys(self, rules: RuleSet) -> RuleSet:
         """wordfreq's list has strasse for Straße, so on that list `~ße` must mean `~sse`."""
@@ -53,33 +58,37 @@ class Analysis:
         return rules.with_alike(listed.alike) if listed else rules
 
     def _start(
-        self, rules: RuleSet, vocabulary: Vocabulary, reused: Mapping[str, list[Match]]
+        self,
+        rules: RuleSet,
+        vocabulary: Vocabulary,
+        reused: Mapping[str, list[Match]],
+        cancelled: Event | None,
     ) -> None:
         self.rules = rules
         self.vocabulary = vocabulary
-        self._cancelled = Event()
-        self._matcher = Matcher(rules, vocabulary, reused, self._cancelled)
+        self.cancelled = cancelled or Event()
+        self._matcher = Matcher(rules, vocabulary, reused, self.cancelled)
         self.speller = self._matcher.speller
         self.lexemes = Lexemes(rules.rules, self._matcher)
         self._readings = Readings(rules, self._matcher, self.lexemes)
 
-    def revised(self, rules: RuleSet) -> "Analysis":
+    def revised(self, rules: RuleSet, cancelled: Event | None = None) -> "Analysis":
         """An analysis of edited rules on the same keys, which redoes only what the edit affects.
 
         This one is unchanged. If it was cancelled, the rules that it had finished are still used.
         """
         respelled = self._in_spelling_of_keys(rules)
         if respelled.spelling != self.rules.spelling:
-            return Analysis(rules, self.keys)
+            return Analysis(rules, self.keys, cancelled=cancelled)
         revised = copy(self)
         revised.written_rules = rules
         reused = reusable_matches(self.rules, respelled, self._matcher.finished)
-        revised._start(respelled, self.vocabulary, reused)
+        revised._start(respelled, self.vocabulary, reused, cancelled)
         return revised
 
     def cancel(self) -> None:
         """Make the matching that is under way, and any later matching, raise `Cancelled`."""
-        self._cancelled.set()
+        self.cancelled.set()
 
     def matches(self, rule: Rule) -> list[Match]:
         """What each of a rule's entries links."""

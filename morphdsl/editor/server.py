@@ -48,6 +48,10 @@ class RuleServer(LanguageServer):
         for uri in list(self._open):
             self.revise(uri)
 
+    def forget_all(self) -> None:
+        for uri in list(self._open):
+            self.forget(uri)
+
     def forget(self, uri: str) -> None:
         if uri in self._open:
             translator, checking = self._open.pop(uri)
@@ -110,4 +114,7 @@ def serve(source: KeySource) -> None:
     async def hovered(params: types.HoverParams) -> types.Hover | None:
         return await server.hover(params.text_document.uri, params.position.line)
 
-    server.start_io()
+    try:
+        server.start_io()
+    finally:  # Python waits for the checking threads before it exits.
+        server.forget_all()

@@ -9,7 +9,7 @@ Two more leaves are taken out before matching: `Label` and `LetterBefore`; see `
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import groupby, product
 from math import prod
 from typing import Literal
 
@@ -199,19 +199,16 @@ def _worth_merging(left: Slot, right: Slot) -> bool:
 
 
 def choice(options: list[Pattern]) -> Pattern:
-    """Any one of the options. Those that are slots become a single slot, which comes first."""
+    """Any one of the options, in their order. Neighbours that are slots become a single slot."""
     if len(options) == 1:
         return options[0]
-    pieces: list[Piece] = []
-    others: list[Pattern] = []
-    for option in options:
-        if isinstance(option, Slot):
-            pieces += option.pieces
-        else:
-            others.append(option)
-    merged = list(dict.fromkeys(others))
-    if pieces:
-        merged.insert(0, Slot(tuple(dict.fromkeys(pieces))))
+    merged: list[Pattern] = []
+    for are_slots, run in groupby(options, lambda option: isinstance(option, Slot)):
+        if not are_slots:
+            merged += run
+        elif pieces := [piece for slot in run if isinstance(slot, Slot) for piece in slot.pieces]:
+            merged.append(Slot(tuple(dict.fromkeys(pieces))))
+    merged = list(dict.fromkeys(merged))
     if len(merged) < 2:
         return merged[0] if merged else NO_FORM
     sizes = [option.measure for option in merged]

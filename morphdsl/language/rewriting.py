@@ -57,7 +57,7 @@ def _factored(options: list[Pattern]) -> Pattern:
         distinct = list(dict.fromkeys(rests))
         ending = distinct[0] if len(distinct) == 1 else _factored(distinct)
         merged.append(sequence([first, *_items_of(ending)]))
-    return choice(merged)
+    return choice(sorted(merged, key=lambda option: not isinstance(option, Slot)))
 
 
 def without_letters_before(pattern: Pattern, rest: Pattern = EMPTY) -> Pattern:

@@ -16,6 +16,7 @@ from morphdsl.language import patterns
 from morphdsl.language.entries import MOST_IN_A_SLOT
 from morphdsl.language.model import Options, Template
 from morphdsl.language.patterns import STEM, Choice, Part, Pattern, Slot
+from morphdsl.language.spelling import is_letter
 from morphdsl.matching.effort import Effort
 from morphdsl.matching.hashing import HashIndex, combined, without_beginnings, without_endings
 from morphdsl.matching.stems import Candidates, Stems, Texts
@@ -155,6 +156,8 @@ class _Recogniser:
 
     def whole_words(self, rows: Indices) -> _Cuts:
         self._effort.spend(len(rows))
+        if _needs_punctuation(self._pattern):
+            rows = self._vocabulary.with_punctuation(rows)
         if (
             self._pattern.measure.names <= self._options.keys()
             and not self._pattern.measure.letters
@@ -284,6 +287,20 @@ class _Recogniser:
             yield shorter.where(self._vocabulary.can_be_stems(cuts.rows, front.strings))
             length += 1
             cuts = cuts.where(strings.lengths >= length)
+
+
+@lru_cache(maxsize=1024)
+def _needs_punctuation(pattern: Pattern) -> bool:
+    """Whether every form has a hyphen or the like. Few words do, so `~-X` need not try them all."""
+    match pattern:
+        case patterns.Sequence(items):
+            return any(map(_needs_punctuation, items))
+        case Choice(options):
+            return all(map(_needs_punctuation, options))
+        case Slot(pieces):
+            texts = ("".join(atom for atom in piece if isinstance(atom, str)) for piece in pieces)
+            return not any(all(map(is_letter, text)) for text in texts)
+    return False
 
 
 def _without_repeat(cuts: _Cuts, part: Texts, at_end: bool) -> _Cuts:

@@ -138,6 +138,10 @@ class Vocabulary:
         which, repeat = join(rows, self._index.originals)
         return np.r_[positions, which], np.r_[rows, self._index.repeats[repeat]]
 
+    def with_punctuation(self, rows: Indices) -> Indices:
+        """Those of these words that have a character which is no letter."""
+        return rows[np.flatnonzero(~self._is_plain.take(rows))]
+
     def can_be_stems(self, rows: Indices, strings: Strings) -> Mask:
         """Which of these parts of words have no digit or punctuation, and no joiner at an end."""
         fits = self._is_plain.take(rows)

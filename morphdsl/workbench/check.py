@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from threading import Event
 
 from attrs import evolve, frozen
 
@@ -58,14 +59,18 @@ def check_rules(
 ) -> CheckResult:
     """Run the tests and look for likely mistakes. With keys, also try the rules on them."""
     if keys is None:
-        return _result(rules, [*check_examples(rules), *spelling_warnings(rules, [])], {})
+        return check_without_vocabulary(rules)
     return check_analysis(Analysis(rules, keys, key_pattern=key_pattern))
+
+
+def check_without_vocabulary(rules: RuleSet, cancelled: Event | None = None) -> CheckResult:
+    return _result(rules, [*check_examples(rules, cancelled), *spelling_warnings(rules, [])], {})
 
 
 def check_analysis(analysis: Analysis) -> CheckResult:
     rules = analysis.written_rules
     links = {rule.name: rule_links(analysis, rule) for rule in analysis.rules.rules}
-    found = list(check_examples(rules))
+    found = list(check_examples(rules, analysis.cancelled))
     failed = {note.span for note in found}
     found += undone_expects(analysis, sources_of(analysis, links), failed)
     found += spelling_warnings(rules, analysis.keys)

@@ -1,7 +1,7 @@
 """What is kept for an open file from one edit to the next."""
 
 from functools import lru_cache
-from threading import Lock
+from threading import Event, Lock
 
 from attrs import evolve
 
@@ -20,15 +20,15 @@ class Document:
         self._lock = Lock()
         self.vocabulary_name = ""
 
-    def analyse(self, rules: RuleSet) -> Analysis:
+    def analyse(self, rules: RuleSet, cancelled: Event | None = None) -> Analysis:
         path = self._source.path
         with self._lock:  # An edit that comes while the keys are being indexed waits for them.
             modified = path.stat().st_mtime_ns if path and path.exists() else 0
             keys, self.vocabulary_name = _load(self._source, rules.language, modified)
             if self._latest is not None and self._latest.keys is keys:
-                self._latest = self._latest.revised(rules)
+                self._latest = self._latest.revised(rules, cancelled)
             else:
-                self._latest = Analysis(rules, keys)
+                self._latest = Analysis(rules, keys, cancelled=cancelled)
             return self._latest
 
 

@@ -1,6 +1,7 @@
 """Running `expect` and `reject` lines."""
 
 from collections.abc import Iterator
+from threading import Event
 
 from attrs import evolve
 
@@ -16,7 +17,7 @@ from morphdsl.workbench.misses import describe_miss
 _MOST_EXPLAINED = 10  # Finding why a test fails takes a run of all the rules.
 
 
-def check_examples(rules: RuleSet) -> Iterator[Diagnostic]:
+def check_examples(rules: RuleSet, cancelled: Event | None = None) -> Iterator[Diagnostic]:
     """An error for each test that fails, and a warning for each `reject` that cannot fail."""
     examples = [(rule, example) for rule in rules.rules for example in rule.examples]
     # Words link only within a tag, so a tag for each test runs them all in one pass.
@@ -24,7 +25,7 @@ def check_examples(rules: RuleSet) -> Iterator[Diagnostic]:
     for index, (_, example) in enumerate(examples):
         tagged += [f"{index}:{word}" for word in _words_of(example)]
     keys = Keys(tagged, "{tag}:{word}")
-    analysis = Analysis(rules, keys)
+    analysis = Analysis(rules, keys, cancelled=cancelled)
     constraints = constraints_of(analysis)
     final = {"attract": _unordered(constraints.attract), "repel": _unordered(constraints.repel)}
     linked = {rule.name: _linked(analysis, final[rule.relation], rule) for rule in rules.rules}
@@ -36,7 +37,8 @@ def check_examples(rules: RuleSet) -> Iterator[Diagnostic]:
             pair = frozenset((keys.rows[f"{index}:{left}"], keys.rows[f"{index}:{right}"]))
             if (pair in linked[rule.name]) != example.expected:
                 failures += 1
-                yield _failure(rules, rule, example, left, right, failures <= _MOST_EXPLAINED)
+                explained = failures <= _MOST_EXPLAINED and not analysis.cancelled.is_set()
+                yield _failure(rules, rule, example, left, right, explained)
                 break
             pairs.add(pair)
         else:
@@ -58,7 +60,8 @@ def _linked_without_conditions(analysis: Analysis) -> dict[str, set[frozenset[in
         tested = {rule.name for rule in analysis.rules.rules}
     needed = tested.union(*(rule.extends for rule in analysis.rules.rules))
     bare_rules = tuple(_bare(rule) for rule in analysis.rules.rules if rule.name in needed)
-    bare = analysis.revised(evolve(analysis.rules, rules=bare_rules, never={}, never_forms={}))
+    unconditional = evolve(analysis.rules, rules=bare_rules, never={}, never_forms={})
+    bare = analysis.revised(unconditional, analysis.cancelled)
     possible = {rule.name: _unordered(rule_links(bare, rule).pairs()) for rule in bare_rules}
     if TRANSITIVE in tested:
         possible[TRANSITIVE] = _unordered(constraints_of(bare).repel)

@@ -20,6 +20,9 @@ def idle_rules(
 ) -> Iterator[tuple[str, Diagnostic]]:
     """A warning for each, with its name. `every` has the links of each rule."""
     consulted = {name for rule in analysis.rules.rules for name in rules_consulted(rule)}
+    # A paradigm that extends a lexeme also links the forms that earlier rules added to it.
+    extending = [rule.name for rule in analysis.rules.rules if rule.extends]
+    consulted.update(extending[:-1])
     for repels in (False, True):
         rules = [rule for rule in analysis.rules.rules if rule.entries and rule.repels == repels]
         links = {rule.name: every[rule.name] for rule in rules}

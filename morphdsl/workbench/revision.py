@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from threading import Event
 
 from morphdsl.analysis import Analysis
 from morphdsl.constraints.compiler import constraints_of
@@ -13,7 +14,7 @@ from morphdsl.language.loader import LARGEST_RULE_FILE, Loader, bundled_folder
 from morphdsl.language.model import Rule, RuleSet
 from morphdsl.language.nodes import Include
 from morphdsl.language.parser import parse
-from morphdsl.workbench.check import CheckResult, check_analysis, check_rules
+from morphdsl.workbench.check import CheckResult, check_analysis, check_without_vocabulary
 from morphdsl.workbench.document import Document
 
 _SAMPLE_PAIRS = 8
@@ -25,22 +26,20 @@ class Revision:
         self.path = path.absolute()
         self.document = document
         self._analysis: Analysis | None = None
-        self._is_stale = False
+        self._cancelled = Event()
 
     def cancel(self) -> None:
         """Stop the matching for this text, since a newer one has come. Any thread may call it."""
-        self._is_stale = True
-        if self._analysis is not None:
-            self._analysis.cancel()
+        self._cancelled.set()
 
     def stop_if_cancelled(self) -> None:
-        if self._is_stale:
+        if self._cancelled.is_set():
             raise Cancelled
 
     def quick_check(self) -> CheckResult:
         """All that `morphdsl check` finds without a vocabulary."""
         try:
-            return check_rules(self.rules)
+            return check_without_vocabulary(self.rules, self._cancelled)
         except RuleError as error:
             return CheckResult(0, error.diagnostics[:MOST_SHOWN])
         except MorphError as error:
@@ -49,9 +48,11 @@ class Revision:
     def full_check(self) -> CheckResult:
         try:
             return check_analysis(self.analysis())
+        except RuleError as error:  # The file has a mistake, or a rule has reached a limit.
+            return CheckResult(0, error.diagnostics[:MOST_SHOWN])
         except MorphError as error:
             quick = self.quick_check()
-            if isinstance(error, RuleError) or quick.skipped:
+            if quick.skipped:
                 return quick
             skipped = f"not tried on a vocabulary: {error}"
             return CheckResult(quick.tests, quick.diagnostics, skipped)
@@ -116,9 +117,7 @@ class Revision:
 
     def analysis(self) -> Analysis:
         if self._analysis is None:
-            self._analysis = self.document.analyse(self.rules)
-        if self._is_stale:  # `cancel` may have come while the keys were being indexed.
-            self._analysis.cancel()
+            self._analysis = self.document.analyse(self.rules, self._cancelled)
         return self._analysis
 
 

@@ -126,5 +126,7 @@ def test_the_editor_cancels_a_stale_text_and_keeps_its_index(tmp_path):
     stale.cancel()
     with pytest.raises(Cancelled):
         stale.full_check()
+    with pytest.raises(Cancelled):
+        stale.quick_check()
     assert fresh.full_check().diagnostics == []
     assert document.analyse(RULES).vocabulary is vocabulary

@@ -1,12 +1,16 @@
 """Rules that would take too long or too much memory are refused, with the cause."""
 
 from itertools import islice, product
+from pathlib import Path
 
 import pytest
 
 from morphdsl import Analysis, MorphError, RuleError, compile_rules, parse_rules
 from morphdsl.constraints import links
 from morphdsl.matching import effort
+from morphdsl.workbench.document import Document
+from morphdsl.workbench.key_source import KeySource
+from morphdsl.workbench.revision import Revision
 
 WORDS = ["".join(letters) for letters in islice(product("abcdef", repeat=4), 1000)]
 FIRST, SECOND = ", ".join(WORDS[:300]), ", ".join(WORDS[300:600])
@@ -57,3 +61,10 @@ def test_questions_do_not_count_towards_the_limit(small_limits):
 def test_files_that_are_too_long_to_parse(text, cause):
     with pytest.raises(RuleError, match=cause):
         parse_rules(f"language xx\n{text}")
+
+
+def test_an_editor_is_shown_the_rule_that_reached_a_limit(small_limits, write):
+    document = Document(KeySource(write("words.txt", "\n".join(WORDS))))
+    text = f"language xx\nattract r: {{{FIRST}}} -> {{{SECOND}}}"
+    (found,) = Revision(text, Path("my.morph"), document).full_check().diagnostics
+    assert (found.span.line, found.message) == (2, "by rule `r`, over 20,000 forms have been found")

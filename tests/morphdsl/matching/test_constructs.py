@@ -99,6 +99,12 @@ def test_a_lemma_line_names_the_lemma_whether_it_is_known_or_not(words, lemma):
     assert [reading.lemma for reading in Analysis(rules, words.split()).readings(1)] == [lemma]
 
 
+def test_the_lemma_is_the_form_that_was_written_first():
+    rules = parse_rules("language it\nparadigm good: buon{masculine: o, feminine: a}, buon")
+    (reading,) = Analysis(rules, ["buon", "buona", "buono"]).readings(0)
+    assert reading.lemma == "buono"
+
+
 def test_an_including_file_adds_words_to_a_class(write):
     write("base.morph", "language en\nclass strong(<base>, <past>): <base> -> <past>\n")
     rules = parse_rules('include "base.morph"\nstrong: dive dove\n    expect dive dove', "my.morph")
