@@ -159,8 +159,10 @@ class Vocabulary:
         return capitalised
 
     def keep_capitals(self, key_classes: Indices) -> Mask:
-        """Whether the keys that have the tag of each class are written with their capitals."""
-        return self._tags_with_capitals.take(key_classes // CASE_SHAPES)
+        """Whether the keys of each class show which words are capitalised. HAUS does not."""
+        is_telling = key_classes % CASE_SHAPES <= TITLE
+        telling: Mask = is_telling & self._tags_with_capitals.take(key_classes // CASE_SHAPES)
+        return telling
 
     @cached_property
     def _tags_with_capitals(self) -> Mask:

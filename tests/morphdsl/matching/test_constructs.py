@@ -21,6 +21,7 @@ NOUNS = "attract noun: ~ -> ~e\n    if capitalised or known ~es"
     [
         # Capitals
         (NOUNS, "Tag Tage lauf laufe", ["Tag Tage"]),
+        (NOUNS, "Tag TAG TAGE TAGES LAUF LAUFE", ["TAG TAGE"]),
         (NOUNS, "tag tage tages lauf laufe", ["tag tage"]),
         ("attract noun: ~ -> ~e\n    if capitalised", "tag tage", ["tag tage"]),
         ("attract verb: ~ -> ~e\n    unless capitalised", "Tag Tage lauf laufe", ["lauf laufe"]),
