@@ -9,14 +9,12 @@ from collections.abc import Callable
 
 import numpy as np
 from attrs import evolve, frozen
-from numpy.typing import NDArray
 
+from fitter.axes import Axes, Doubles
 from fitter.parallel import blocks, for_each, ordered_map
 from fitter.vectors import Floats, inverse, lengths_of, unit, usable_lengths
 from morphdsl.arrays import Indices
 from morphdsl.constraints import Pairs
-
-Doubles = NDArray[np.float64]
 
 MOST_DIMENSIONS = 2048  # The time to learn a map grows with the cube of this.
 GRAMMAR_SHARE = 1 / 25  # This share of the dimensions is kept out of the kernel's reach.
@@ -116,15 +114,20 @@ def learn_whitening(
     def differences(part: slice) -> Floats:
         return unit(matrix[attract.left[part]]) - unit(matrix[attract.right[part]])
 
-    within = _shrunk(_second_moment(differences, len(attract), threads), strength, dimensions)
-    variances, axes = np.linalg.eigh(within)
-    whitening = (axes / np.sqrt(variances)) @ axes.T
+    def centred(part: slice) -> Floats:
+        return unit(matrix[sample[part]]) - centre
+
+    within = _axes(differences, len(attract), dimensions, threads)
+    whitening = within.scaling(_shrunk(within.variances, strength) ** -0.5)
 
     # Where the forms of one word differ about as much as any two words do, a direction tells
     # nothing but word class and inflection. After whitening, these have the least variance.
-    total = _second_moment(lambda part: unit(matrix[sample[part]]) - centre, len(sample), threads)
-    _, axes = np.linalg.eigh(whitening @ total @ whitening)
-    grammar = axes[:, : int(strength * GRAMMAR_SHARE * dimensions + 0.5)]
+    count = int(strength * GRAMMAR_SHARE * dimensions + 0.5)
+    if len(sample) + count <= dimensions:
+        grammar = np.empty((dimensions, 0))  # The words would have no part along any of them.
+    else:
+        total = _second_moment(centred, len(sample), threads)
+        grammar = Axes.of_moment(whitening @ total @ whitening).columns[:, :count]
     to_grammar = whitening @ grammar
     return LinearMaps(
         centre=centre,
@@ -150,11 +153,11 @@ def learn_stretch(
         closeness: Floats = np.einsum("ij,ij->i", left, right).clip(min=0)
         return unit(left - right) * closeness[:, None]
 
-    opposed = _shrunk(_second_moment(differences, len(repel), threads), strength, dimensions)
-    variances, axes = np.linalg.eigh(opposed)
+    opposed = _axes(differences, len(repel), dimensions, threads)
+    variances = _shrunk(opposed.variances, strength)
     unstretched = variances[-1 - int(STRETCHED_SHARE * dimensions)]
     scales = np.maximum(variances / unstretched, 1) ** STRETCH_POWER
-    stretch = ((axes * scales) @ axes.T).astype(np.float32)
+    stretch = opposed.scaling(scales).astype(np.float32)
 
     # The lexical parts keep their mean length, and so their weight against the grammatical parts.
     words = maps.lexical(matrix[common[:: -(-len(common) // _ROWS_AT_ONCE)]])
@@ -188,10 +191,18 @@ def _second_moment(rows: Callable[[slice], Floats], count: int, threads: int | N
     return _mean(total, count, threads)
 
 
-def _shrunk(moment: Doubles, strength: float, dimensions: int) -> Doubles:
-    """The moment at a mean variance of 1, drawn towards the identity where evidence is scarce."""
-    identity = np.eye(dimensions)
-    if not moment.any():
-        return identity
-    shrunk: Doubles = strength * dimensions / np.trace(moment) * moment + (1 - strength) * identity
+def _axes(
+    rows: Callable[[slice], Floats], count: int, dimensions: int, threads: int | None
+) -> Axes:
+    """The principal axes of `count` rows. Only the ratios of their variances have a meaning."""
+    if count < dimensions:
+        return Axes.of_rows(rows(slice(count)).astype(np.float64))
+    return Axes.of_moment(_second_moment(rows, count, threads))
+
+
+def _shrunk(variances: Doubles, strength: float) -> Doubles:
+    """The variances at a mean of 1, and drawn towards 1 where evidence is scarce."""
+    if not variances.any():
+        return np.ones_like(variances)
+    shrunk: Doubles = strength * variances / variances.mean() + (1 - strength)
     return shrunk

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 import fitter
 from fitter import Settings, Vectors, constrain, fit
+from fitter.axes import Axes
 from fitter.vectors import pair_cosines, unit
 from morphdsl import parse_rules
 
@@ -117,6 +118,18 @@ def test_a_common_word_leaves_a_paradigm_of_rare_strangers(monkeypatch):
 def test_a_space_that_cannot_tell_forms_from_strangers_loses_no_attract_pair(random_space):
     result = fitted(random_space(invented().words), "language xx\nparadigm noun: ~a -> ~{i, u}")
     assert not len(result.dropped[UNRELATED])
+
+
+def test_spare_dimensions_give_the_maps_that_the_whole_decomposition_gives(monkeypatch):
+    vectors = invented(stems=20, dimensions=200)
+    quick = fitted(vectors).maps
+    assert not len(quick.from_grammar)
+    # Zero rows change no ratio of variances, and make the rows as many as the dimensions.
+    of_rows = Axes.of_rows
+    monkeypatch.setattr(Axes, "of_rows", lambda rows: of_rows(np.pad(rows, ((0, 200), (0, 0)))))
+    whole = fitted(vectors).maps
+    np.testing.assert_allclose(quick.to_lexical, whole.to_lexical, atol=1e-5)
+    np.testing.assert_allclose(quick.stretch, whole.stretch, atol=1e-5)
 
 
 def test_with_little_evidence_the_maps_fade():
