@@ -23,6 +23,22 @@ class Problem(NamedTuple):
     steps: Floats  # the share of its error that a word adds to each of its rows
     ridge: float = 0.0
     decay: float = 1.0  # of the steps, from one epoch to the next
+    target_scale: float = 1.0  # A word aims at this multiple of its target.
+
+    def transposed(self) -> "Problem":
+        """The problem whose descent, with the epochs reversed too, is the transpose of this one's.
+
+        Each step is linear in the table and the targets. Its transpose is a step of the same
+        form, in which `ridge` and `target_scale` have changed places.
+        """
+        return self._replace(
+            starts=len(self.rows) - self.starts[::-1],
+            rows=self.rows[::-1].copy(),
+            scales=self.scales[::-1].copy(),
+            steps=self.steps[::-1].copy(),
+            ridge=self.target_scale,
+            target_scale=self.ridge,
+        )
 
 
 @exact_kernel
@@ -40,7 +56,7 @@ def descend(
     The ridge penalty acts by taking a share of each step off the word's row of `targets`.
     Columns are independent, so any split of them among threads gives the same bytes.
     """
-    starts, rows, weights, scales, steps, ridge, decay = problem
+    starts, rows, weights, scales, steps, ridge, decay, target_scale = problem
     step_factor = np.float32(decay**epoch)
     table_address = np.int64(table.ctypes.data)
     error_address = np.int64(error.ctypes.data)
@@ -59,7 +75,7 @@ def descend(
         # It then becomes the step towards the target, which is added to each of those rows.
         scale, step, target = scales[word], step_factor * steps[word], targets[word]
         for k in range(len(error)):
-            error[k] = step * (target[k] - scale * error[k])
+            error[k] = step * (np.float32(target_scale) * target[k] - scale * error[k])
         for k in range(len(error)):
             target[k] -= np.float32(ridge) * error[k]
         for at in range(starts[word], starts[word + 1]):

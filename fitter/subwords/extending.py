@@ -13,7 +13,7 @@ from fitter.progress import Progress, silent
 from fitter.subwords.model import SubwordModel
 from fitter.subwords.recipes import Recipe
 from fitter.subwords.relatives import attraction_to_forms, repel_opposites
-from fitter.subwords.training import train_subwords
+from fitter.subwords.training import predict_directions
 from fitter.vectors import Vectors, copy_rows
 from morphdsl import Keys, RuleSet, load_rules
 from morphdsl.arrays import Mask
@@ -38,6 +38,7 @@ def extend(
     model: SubwordModel | None = None,
     preset: str | Recipe = "default",
     key_pattern: str | None = None,
+    max_bytes: int | None = None,
     seed: int = 0,
     threads: int | None = None,
     progress: Progress = silent,
@@ -52,19 +53,20 @@ def extend(
     new = missing_keys(vectors.keys, as_words(words))
     if not new:
         return Extension(vectors)
-    model = model or train_subwords(
-        vectors, preset=preset, only_for=new, seed=seed, threads=threads, progress=progress
-    )
+    if model is None:
+        placement, directions, has_evidence = predict_directions(
+            vectors, new, preset, max_bytes, seed, threads, progress
+        )
+    else:
+        placement = model.placement
+        directions, has_evidence = model.directions(new, threads)
     progress("Making vectors", None)
-    directions, has_evidence = model.directions(new, threads)
     known = len(vectors)
     keys = Keys(vectors.words + new, vectors.keys.pattern)
     constraints = compile_rules(rules, keys) if rules else None
     with_forms = 0
     if constraints is not None:
-        attraction, counts = attraction_to_forms(
-            constraints, vectors.matrix, model.placement.centre
-        )
+        attraction, counts = attraction_to_forms(constraints, vectors.matrix, placement.centre)
         directions += attraction
         del attraction
         has_evidence |= counts > 0
@@ -74,7 +76,7 @@ def extend(
     copy_rows(vectors.matrix, matrix, threads)
     rows = matrix[known:]
     rows[:] = directions
-    model.placement.place(rows, has_evidence)
+    placement.place(rows, has_evidence)
     turned = repel_opposites(constraints, matrix, known) if constraints is not None else 0
     has_vector: Mask = np.asarray(rows.any(axis=1))
     added = keep_rows(new, rows, np.flatnonzero(has_vector))

@@ -71,12 +71,12 @@ def run_extend(
     if output:
         vectors = make_writable(vectors, output, skip=job.skip_unwritable)
         new = make_writable(new, output, skip=job.skip_unwritable)
-    if job.save_model or (new and model is None):
+    max_bytes = job.max_size * 10**6 if job.max_size else None
+    if job.save_model:
         model = train_subwords(
             vectors,
             preset=job.preset,
-            max_bytes=job.max_size * 10**6 if job.max_size else None,
-            only_for=None if job.save_model else new.words,
+            max_bytes=max_bytes,
             seed=job.seed,
             threads=job.threads,
             progress=progress,
@@ -84,7 +84,15 @@ def run_extend(
     extension = Extension(vectors)
     if output:
         extension = extend(
-            vectors, new.words, rules=rules, model=model, threads=job.threads, progress=progress
+            vectors,
+            new.words,
+            rules=rules,
+            model=model,
+            preset=job.preset,
+            max_bytes=max_bytes,
+            seed=job.seed,
+            threads=job.threads,
+            progress=progress,
         )
     with writing_together():
         if job.save_model and model is not None:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from fitter.arguments import as_words
 from fitter.parallel import blocks, for_each
 from fitter.subwords.fingerprint import Fingerprint
-from fitter.subwords.ngrams import Splitter
+from fitter.subwords.ngrams import Bags, Splitter
 from fitter.subwords.placement import Placement
 from fitter.vectors import Floats, Vectors, lengths_of, unit
 from morphdsl.arrays import Hashes, Indices, Mask
@@ -56,16 +56,10 @@ class SubwordModel:
 
         def fill(part: slice) -> None:
             bags = self.splitter.bags(keys[part])
-            positions, known = self._find(bags.hashes)
-            evidence_so_far = np.r_[0, np.cumsum((known & bags.is_evidence)[bags.members])]
-            has_evidence[part] = np.diff(evidence_so_far[bags.starts]) > 0
-
-            # A sparse matrix of words by table rows sums each word's weighted n-grams.
-            rows, columns = np.unique(self.rows[positions], return_inverse=True)
-            weights = (self.weights[positions] * known)[bags.members]
-            shape = len(bags.starts) - 1, len(rows)
-            word_weights = csr_array((weights, columns[bags.members], bags.starts), shape)
-            sums = word_weights @ self.table[rows].astype(np.float32)
+            rows, row_weights, has_evidence[part] = weigh_rows(
+                bags, self.hashes, self.rows, self.weights
+            )
+            sums = row_weights @ self.table[rows].astype(np.float32)
             if not np.isfinite(sums).all():
                 raise MorphError("the subword model is damaged; copy it or train it again")
             directions[part] = unit(sums) * has_evidence[part, None]
@@ -131,7 +125,7 @@ class SubwordModel:
         directions, _ = self.directions(words)
         errors = []
         for word, direction, target in zip(words, directions, unit(targets), strict=True):
-            positions, known = self._find(self.splitter.bags([word]).hashes)
+            positions, known = _find(self.splitter.bags([word]).hashes, self.hashes)
             rarest = positions[self.weights[positions] == 1]
             if known.all() and len(rarest):
                 plane = np.column_stack([direction, self.table[self.rows[rarest[0]]]])
@@ -152,7 +146,23 @@ class SubwordModel:
         words = [vectors.words[row] for row in rows]
         return words, vectors.unit_rows(rows) - self.placement.centre
 
-    def _find(self, hashes: Hashes) -> tuple[Indices, Mask]:
-        """The position of each n-gram, and whether the model has it there."""
-        positions = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
-        return positions, self.hashes[positions] == hashes
+
+def weigh_rows(
+    bags: Bags, hashes: Hashes, rows: Indices, weights: Floats
+) -> tuple[Indices, csr_array, Mask]:
+    """The table rows that some words need, each word's weights on them, and which have evidence.
+
+    The last three arguments are a model's, which must have at least one n-gram.
+    """
+    positions, known = _find(bags.hashes, hashes)
+    evidence_so_far = np.r_[0, np.cumsum((known & bags.is_evidence)[bags.members])]
+    has_evidence = np.diff(evidence_so_far[bags.starts]) > 0
+    needed, columns = np.unique(rows[positions], return_inverse=True)
+    cells = (weights[positions] * known)[bags.members], columns[bags.members], bags.starts
+    return needed, csr_array(cells, (len(has_evidence), len(needed))), has_evidence
+
+
+def _find(wanted: Hashes, hashes: Hashes) -> tuple[Indices, Mask]:
+    """The position of each wanted n-gram among the sorted hashes, and whether it is there."""
+    positions = np.searchsorted(hashes, wanted).clip(max=len(hashes) - 1)
+    return positions, hashes[positions] == wanted

@@ -12,6 +12,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
+from fitter.intrinsics import prefetch_to_l1
 from fitter.jit import kernel
 from fitter.parallel import blocks
 from morphdsl import Keys
@@ -24,6 +25,7 @@ SHORTEST_EVIDENCE = 3  # A shared letter or two say nothing of a word's meaning.
 _START, _END, _FIRST_KEY_CLASS = 0x110000, 0x110001, 0x110002
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _WORDS_AT_ONCE = 2**12
+_AHEAD = 24  # A slot is fetched this many n-grams before it is needed.
 
 # A slot of an open-addressing hash table of n-grams. `last_word` is the latest word that had the
 # n-gram, counted from 1. It is 0 in an empty slot.
@@ -163,6 +165,8 @@ def _number_ngrams(
     filled = new = begin = 0
     for word in range(len(ends)):
         for at in range(begin, ends[word]):
+            upcoming = _first_slot(slots, codes[min(at + _AHEAD, len(codes) - 1)])
+            prefetch_to_l1(np.int64(slots.ctypes.data) + upcoming * slots.itemsize)
             slot = slots[_find_slot(slots, codes[at])]
             if not slot.last_word:
                 slot.hash, slot.number = codes[at], count + new
@@ -178,12 +182,17 @@ def _number_ngrams(
 
 
 @kernel
+def _first_slot(slots: Slots, code: np.uint64) -> int:
+    """Where the search for this hash starts. The table's size is a power of two."""
+    return int(np.int64(code >> np.uint64(24))) & (len(slots) - 1)
+
+
+@kernel
 def _find_slot(slots: Slots, code: np.uint64) -> int:
     """The slot that holds this hash, or else the empty one where it belongs."""
-    mask = len(slots) - 1  # The size is a power of two.
-    at = int(np.int64(code >> np.uint64(24))) & mask
+    at = _first_slot(slots, code)
     while slots[at].last_word and slots[at].hash != code:
-        at = (at + 1) & mask
+        at = (at + 1) & (len(slots) - 1)
     return at
 
 

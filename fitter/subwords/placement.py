@@ -4,6 +4,7 @@ import numpy as np
 from attrs import field, frozen
 from numpy.typing import NDArray
 
+from fitter.axes import Axes
 from fitter.parallel import blocks
 from fitter.vectors import Floats, unit
 from morphdsl.arrays import Mask
@@ -38,12 +39,14 @@ class Placement:
         """
         centre = units.mean(axis=0, dtype=np.float64)
         centred = units - centre
-        variances, axes = np.linalg.eigh(centred.T @ centred)
-        relative_variances = variances / (variances.mean() or 1)
+        axes = Axes.of_rows(centred)
+        relative_variances = axes.variances / (axes.variances.mean() or 1)
         gains = np.maximum(relative_variances, _LEAST_VARIANCE) ** -_WHITENING_POWER
+        whitening = axes.scaling(gains)
         # Rounding hides the last bits, which depend on the number of BLAS threads.
         # Adding zero turns -0.0 into 0.0, for the same reason.
-        whitening = ((axes * gains) @ axes.T).round(3) + 0.0
+        whitening.round(3, out=whitening)
+        whitening += 0.0
         radius = _RADIUS * float(np.sqrt(centred.var(axis=0).sum()))
         return cls(
             length, round(radius, 4), centre.astype(np.float32), whitening.astype(np.float16)

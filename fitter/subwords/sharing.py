@@ -7,8 +7,9 @@ That halves the table and loses nothing.
 import numpy as np
 from attrs import frozen
 
-from fitter.jit import kernel
+from fitter.jit import exact_kernel, kernel
 from fitter.subwords.ngrams import Bags
+from fitter.vectors import Floats
 from morphdsl.arrays import Indices, run_starts
 
 BYTES_PER_NGRAM = 16  # its hash, row and weight
@@ -22,6 +23,12 @@ class Sharing:
     members: Indices
     rows: Indices  # of each n-gram; -1 if it was pruned
     counts: Indices  # for each row, how many words have it
+
+    def word_totals(self, values: Floats) -> Floats:
+        """For each word, the sum of the values of its rows."""
+        totals = np.zeros(len(self.starts) - 1, np.float32)
+        _add_up(self.starts, self.members, values, totals)
+        return totals
 
 
 def share_rows(bags: Bags, row_bytes: int, most_bytes: int | None) -> Sharing:
@@ -55,6 +62,13 @@ def _first_with_same_value(values: Indices) -> Indices:
     firsts = np.empty(len(order), np.int64)
     firsts[order] = first_of_run[np.cumsum(starts_run) - 1]
     return firsts
+
+
+@exact_kernel
+def _add_up(starts: Indices, members: Indices, values: Floats, totals: Floats) -> None:
+    for word in range(len(totals)):
+        for at in range(starts[word], starts[word + 1]):
+            totals[word] += values[members[at]]
 
 
 @kernel

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
+from attrs import frozen
 
 from fitter.arguments import as_builtin, as_words
 from fitter.progress import Progress, silent
 from fitter.subwords.descent import Problem
 from fitter.subwords.fingerprint import MOST_KEYS, Fingerprint
-from fitter.subwords.model import SubwordModel
+from fitter.subwords.model import SubwordModel, weigh_rows
 from fitter.subwords.ngrams import Splitter
 from fitter.subwords.placement import Placement
 from fitter.subwords.recipes import Recipe, recipe_of
 from fitter.subwords.sharing import Sharing, share_rows
-from fitter.subwords.solving import solve
+from fitter.subwords.solving import Targets, solve, solve_transposed
 from fitter.subwords.storage import fixed_bytes
-from fitter.vectors import Floats, Vectors, inverse, row_lengths
+from fitter.vectors import Floats, Vectors, inverse, row_lengths, unit
 from morphdsl import Keys
-from morphdsl.arrays import Indices, among
+from morphdsl.arrays import Hashes, Indices, Mask, among
 from morphdsl.errors import MorphError
 
 _STEP = 0.9
@@ -26,6 +26,53 @@ _DECAY = 0.65
 _RIDGE = 0.2
 _PLACEMENT_SAMPLE = 20_000
 _BYTES_FOR_A_FINGERPRINT_KEY = 2500
+_DIMENSIONS_FOR_A_WORD = 2  # With this many for each new word, the transposed descent is quicker.
+
+
+@frozen(eq=False)
+class _Training:
+    """All of a model but its table, and the problem whose solution is that table."""
+
+    splitter: Splitter
+    placement: Placement
+    fingerprint: Fingerprint
+    hashes: Hashes  # sorted
+    rows: Indices  # of each of those n-grams
+    weights: Floats  # of each of those n-grams
+    problem: Problem
+    targets: Targets
+    dimensions: int
+    epochs: int
+
+    def model(self, threads: int | None, progress: Progress) -> SubwordModel:
+        used, rows = np.unique(self.rows, return_inverse=True)
+        table = solve(
+            self.problem, self.targets, self.dimensions, self.epochs, used, threads, progress
+        )
+        rows = rows.astype(np.int32)
+        return SubwordModel(
+            self.splitter, self.placement, self.hashes, rows, self.weights, table, self.fingerprint
+        )
+
+    def directions(
+        self, keys: Sequence[str], threads: int | None, progress: Progress
+    ) -> tuple[Floats, Mask]:
+        """The model's directions for these keys, within rounding, by the quicker way."""
+        if not len(self.hashes) or len(keys) * _DIMENSIONS_FOR_A_WORD > self.dimensions:
+            return self.model(threads, progress).directions(keys, threads)
+        bags = self.splitter.bags(keys)
+        rows, weights, has_evidence = weigh_rows(bags, self.hashes, self.rows, self.weights)
+        sums = solve_transposed(
+            self.problem,
+            self.targets,
+            self.dimensions,
+            self.epochs,
+            rows,
+            weights,
+            threads,
+            progress,
+        )
+        return unit(sums) * has_evidence[:, None], has_evidence
 
 
 def train_subwords(
@@ -43,12 +90,39 @@ def train_subwords(
 
     With `only_for`, it keeps just the n-grams of those keys, which saves time and memory.
     """
-    recipe = recipe_of(preset)
-    dimensions = vectors.dimensions
-    keys = vectors.with_pattern(key_pattern).keys
+    vectors = vectors.with_pattern(key_pattern)
+    progress("Finding n-grams", None)
+    training = _prepare(vectors, recipe_of(preset), max_bytes, only_for, seed, threads)
+    return training.model(threads, progress)
+
+
+def predict_directions(
+    vectors: Vectors,
+    keys: Sequence[str],
+    preset: str | Recipe,
+    max_bytes: int | None,
+    seed: int,
+    threads: int | None,
+    progress: Progress,
+) -> tuple[Placement, Floats, Mask]:
+    """The placement of the model that `train_subwords` gives, and its `directions` for the keys."""
+    progress("Finding n-grams", None)
+    training = _prepare(vectors, recipe_of(preset), max_bytes, keys, seed, threads)
+    directions, has_evidence = training.directions(keys, threads, progress)
+    return training.placement, directions, has_evidence
+
+
+def _prepare(
+    vectors: Vectors,
+    recipe: Recipe,
+    max_bytes: int | None,
+    only_for: Sequence[str] | None,
+    seed: int,
+    threads: int | None,
+) -> _Training:
+    dimensions, keys = vectors.dimensions, vectors.keys
     splitter = Splitter(recipe.shortest, recipe.longest, not recipe.plain, keys.pattern)
     room = _room_for_rows(as_builtin(max_bytes), splitter, dimensions)
-    progress("Finding n-grams", None)
     lengths = row_lengths(vectors.matrix, np.arange(len(vectors)), threads)
     trained = _training_rows(keys, lengths)
     fingerprint = Fingerprint.of(vectors, trained, _fingerprint_keys(room))
@@ -79,13 +153,22 @@ def train_subwords(
         factors = inverse(lengths[order])
 
     def targets(words: slice, columns: slice) -> Floats:
-        scaled = vectors.matrix[order[words], columns] * factors[words, None]
-        return scaled - placement.centre[columns]
+        values: Floats = vectors.matrix[order[words], columns] * factors[words, None]
+        values -= placement.centre[columns]
+        return values
 
-    used, rows = np.unique(sharing.rows[kept], return_inverse=True)
-    table = solve(problem, targets, dimensions, recipe.epochs, used, threads, progress)
-    return SubwordModel(
-        splitter, placement, hashes, rows.astype(np.int32), weights[used][rows], table, fingerprint
+    rows = sharing.rows[kept]
+    return _Training(
+        splitter=splitter,
+        placement=placement,
+        fingerprint=fingerprint,
+        hashes=hashes,
+        rows=rows,
+        weights=weights[rows],
+        problem=problem,
+        targets=targets,
+        dimensions=dimensions,
+        epochs=recipe.epochs,
     )
 
 
@@ -124,7 +207,7 @@ def _mean_of_ngrams(
     sharing: Sharing, ngrams_per_row: Floats, dimensions: int
 ) -> tuple[Floats, Problem]:
     """The paper's update: the error over the number of dimensions, added to each n-gram."""
-    counts = _word_totals(sharing, ngrams_per_row)
+    counts = sharing.word_totals(ngrams_per_row)
     steps = counts / np.float32(dimensions)
     problem = Problem(sharing.starts, sharing.members, ngrams_per_row, inverse(counts), steps)
     return np.ones_like(ngrams_per_row), problem
@@ -137,15 +220,8 @@ def _weighted_ridge(sharing: Sharing, ngrams_per_row: Floats) -> tuple[Floats, P
     """
     weights = (np.log1p(len(sharing.starts) / sharing.counts) ** 2).astype(np.float32)
     weights /= weights.max(initial=1)
-    scales = inverse(np.sqrt(_word_totals(sharing, weights * ngrams_per_row)))
+    scales = inverse(np.sqrt(sharing.word_totals(weights * ngrams_per_row)))
     steps = np.full(len(scales), _STEP / (1 + _RIDGE), np.float32)
     return weights, Problem(
         sharing.starts, sharing.members, weights * ngrams_per_row, scales, steps, _RIDGE, _DECAY
     )
-
-
-def _word_totals(sharing: Sharing, values: Floats) -> Floats:
-    """For each word, the sum of the values of its rows."""
-    ones = np.ones(len(sharing.members), np.float32)
-    shape = len(sharing.starts) - 1, len(values)
-    return np.asarray(csr_array((ones, sharing.members, sharing.starts), shape) @ values)

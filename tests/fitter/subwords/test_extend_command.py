@@ -1,9 +1,11 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import fitter
+from fitter.vectors import unit
 
 
 @pytest.fixture(autouse=True)
@@ -20,14 +22,16 @@ def test_words_with_no_evidence_are_reported(cli):
     assert new[1:-2] == old[1:]
 
 
-def test_a_saved_model_gives_the_same_file(cli):
+def test_a_saved_model_gives_the_same_vectors(cli):
     cli("fitter extend in.vec --words words.txt -o trained.bin --rules en.morph")
     assert "Saved" in cli("fitter extend in.vec --save-model m --max-size 1").stdout
     result = cli(
         "fitter extend in.vec --words words.txt -o m.bin --rules en.morph --model m --json"
     )
     assert json.loads(result.stdout)["left_out"] == ["😀"]
-    assert Path("m.bin").read_bytes() == Path("trained.bin").read_bytes()
+    saved, trained = fitter.load_vectors("m.bin"), fitter.load_vectors("trained.bin")
+    assert saved.words == trained.words
+    np.testing.assert_allclose(unit(saved.matrix), unit(trained.matrix), atol=1e-3)
 
 
 @pytest.mark.parametrize("option", ["--model m", "--edit-distance"])

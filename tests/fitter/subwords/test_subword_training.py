@@ -92,6 +92,25 @@ def test_a_vector_does_not_depend_on_its_batch(sample):
     assert alone.tobytes() == train_subwords(sample).embed(words)[-1].tobytes()
 
 
+@pytest.mark.parametrize("options", [{}, {"preset": "paper"}, {"max_bytes": 400_000, "seed": 3}])
+@pytest.mark.parametrize("count", [1, 100, 200])
+def test_a_few_words_need_no_table_and_get_the_models_vectors(sample, monkeypatch, options, count):
+    words = [word + "ish" for word in sample.words[:count]]
+    expected = train_subwords(sample, **options).embed(words)
+    if count <= 100:
+        monkeypatch.delattr("fitter.subwords.training.solve")
+    added = fitter.extend(sample, [*words, "щщщ"], **options).vectors.matrix[len(sample) :]
+    np.testing.assert_allclose(unit(added), unit(expected[expected.any(axis=1)]), atol=2e-4)
+
+
+def test_threads_do_not_change_the_bytes_of_a_few_words(random_space):
+    space = random_space("walk talk", others=5000, dimensions=100)
+    words = [word + "ish" for word in space.words[:40]]
+    results = [fitter.extend(space, words, threads=threads) for threads in (1, 2, 7)]
+    assert results[0].added == 40
+    assert len({result.vectors.matrix.tobytes() for result in results}) == 1
+
+
 def test_no_evidence_gives_a_zero_row(sample):
     model = train_subwords(sample)
     assert not model.embed(["", "щщщ", "😀", "q"]).any()
