@@ -1,5 +1,6 @@
 """Agreement between cosines and human ratings."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from fitter.evaluation.ratings import Ratings, load_ratings
 from fitter.parallel import blocks
 from fitter.vectors import Floats, Vectors, unit
-from morphdsl.arrays import Mask
+from morphdsl.arrays import Indices, Mask
 
 Doubles = NDArray[np.float64]
 # A guesser makes vectors for words that have none. It returns a zero row where it cannot.
@@ -103,41 +104,47 @@ def rated_cosines(vectors: Vectors, ratings: Ratings, guess: Guesser | None = No
     return cosines.round(6)  # Rounding lets equal vectors tie in rank.
 
 
-def spearman(left: Doubles, right: Doubles) -> Doubles:
-    """Spearman's ρ along the last axis. It is NaN if either side is constant."""
-    if left.shape[-1] < 2:
-        return np.full(left.shape[:-1], np.nan)
-    mean_rank = (left.shape[-1] + 1) / 2
-    x = np.apply_along_axis(_ranks, -1, left) - mean_rank
-    y = np.apply_along_axis(_ranks, -1, right) - mean_rank
-    with np.errstate(invalid="ignore"):
-        rho: Doubles = (x * y).sum(-1) / np.sqrt((x * x).sum(-1) * (y * y).sum(-1))
-    return rho
-
-
-def _ranks(values: Doubles) -> Doubles:
-    """Ranks from 1, where equal values share their mean rank.
-
-    This is `scipy.stats.rankdata`, whose import would take a third of `fitter eval`'s time.
-    """
-    _, distinct, counts = np.unique(values, return_inverse=True, return_counts=True)
-    mean_ranks: Doubles = np.cumsum(counts) - (counts - 1) / 2
-    return mean_ranks[distinct]
+def spearman(left: Doubles, right: Doubles) -> float:
+    """Spearman's ρ. It is NaN if either side is constant."""
+    return _correlation(_centred_ranks(_levels(left)), _centred_ranks(_levels(right)))
 
 
 def compare(human: Doubles, own: Doubles, other: Doubles) -> Comparison:
-    difference = _float_or_none(spearman(human, own) - spearman(human, other))
+    other_rho = spearman(human, other)
+    difference = _float_or_none(spearman(human, own) - other_rho)
     if difference is None:
-        return Comparison(_float_or_none(spearman(human, other)), None, None)
+        return Comparison(_float_or_none(other_rho), None, None)
+    # The values are sorted just once, and each resample is then ranked by counting.
+    levels = [_levels(values) for values in (human, own, other)]
     random, differences = np.random.default_rng(0), []
-    for part in blocks(RESAMPLES, max(1, 2**20 // len(human))):
-        drawn = random.integers(len(human), size=(part.stop - part.start, len(human)))
-        differences.append(
-            spearman(human[drawn], own[drawn]) - spearman(human[drawn], other[drawn])
-        )
-    low, high = np.nanpercentile(np.concatenate(differences), [2.5, 97.5])
-    return Comparison(_float_or_none(spearman(human, other)), difference, (float(low), float(high)))
+    for _ in range(RESAMPLES):
+        drawn = random.integers(len(human), size=len(human))
+        rated, ours, theirs = (_centred_ranks(each[drawn]) for each in levels)
+        differences.append(_correlation(rated, ours) - _correlation(rated, theirs))
+    low, high = np.nanpercentile(differences, [2.5, 97.5])
+    return Comparison(other_rho, difference, (float(low), float(high)))
 
 
-def _float_or_none(value: Doubles) -> float | None:
-    return None if np.isnan(value) else float(value)
+def _levels(values: Doubles) -> Indices:
+    """The position of each value among the distinct values, in order."""
+    return np.unique(values, return_inverse=True)[1]
+
+
+def _centred_ranks(levels: Indices) -> Doubles:
+    """Ranks less their mean, where equal values share their mean rank.
+
+    `scipy.stats.rankdata` would sort again, and its import would take a third of `fitter eval`.
+    """
+    counts = np.bincount(levels)
+    ranks: Doubles = counts.cumsum() - (counts + len(levels)) / 2
+    return ranks[levels]
+
+
+def _correlation(left: Doubles, right: Doubles) -> float:
+    """Pearson's r of two series whose means are 0."""
+    spread = math.sqrt(np.einsum("i,i", left, left) * np.einsum("i,i", right, right))
+    return float(np.einsum("i,i", left, right)) / spread if spread else math.nan
+
+
+def _float_or_none(value: float) -> float | None:
+    return None if math.isnan(value) else value

@@ -11,6 +11,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from fitter import Vectors, datasets, evaluate, neighbours, save_vectors
+from fitter.evaluation import similarity
 from fitter.evaluation.ratings import Ratings, load_ratings
 from fitter.vectors import unit
 from morphdsl import MorphError
@@ -52,6 +53,17 @@ def test_rho_coverage_interval_and_bands(random_space):
     assert 0.4 < low < result.against.difference < high
     assert [band.covered for band in result.bands] == [30, 0, 70]
     assert evaluate(good, ratings, against=good).against.interval == (0, 0)
+
+
+def test_the_interval_is_that_of_a_plain_bootstrap_with_ties(monkeypatch):
+    monkeypatch.setattr(similarity, "RESAMPLES", 50)
+    human, own, other = np.random.default_rng(1).integers(8, size=(3, 41)).astype(float)
+    differences = [
+        spearmanr(human[drawn], own[drawn])[0] - spearmanr(human[drawn], other[drawn])[0]
+        for drawn in np.random.default_rng(0).integers(41, size=(50, 41))
+    ]
+    expected = np.percentile(differences, [2.5, 97.5])
+    assert similarity.compare(human, own, other).interval == pytest.approx(expected)
 
 
 def test_case_is_trusted_only_in_a_file_that_has_it():
