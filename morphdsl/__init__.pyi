@@ -12,7 +12,7 @@ from .language.model import RuleSet, WordPair
 from .language.spelling import Spelling
 from .matching.vocabulary import Vocabulary
 from .stemming import snowball_stems
-from .workbench.check import CheckResult, check_rules
+from .workbench.check import CheckResult, check_analysis, check_rules
 from .workbench.diff import diff_analyses, diff_rules, judge_edit
 from .workbench.explain import explain_pair, explain_pair_in, explain_word, explain_word_in
 from .workbench.judging import judge_pair
@@ -44,6 +44,7 @@ __all__ = [
     "Vocabulary",
     "WordPair",
     "bundled_rules",
+    "check_analysis",
     "check_rules",
     "compile_rules",
     "diff_analyses",

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from attrs import frozen
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from morphdsl import Vocabulary
-from morphdsl.arrays import Indices
+from morphdsl.arrays import Indices, dense_ranks
 from morphdsl.constraints import Groups, Pairs
 
 LONGEST_AFFIX = 7
@@ -20,6 +20,7 @@ class Cuts:
 
     affixes: list[str]
     table: csr_array  # For each affix and stem, this has the row of their word, plus 1.
+    by_stem: csc_array  # This is the same table, stored a stem at a time.
     stem_lengths: Indices
 
     def shared_stems(self) -> Indices:
@@ -45,7 +46,7 @@ class Cuts:
 
     def stems_per_affix(self, stems: Indices) -> Indices:
         """For each affix, how many of these stems take it."""
-        return np.diff(self.table[:, stems].indptr)
+        return np.bincount(self.by_stem[:, stems].indices, minlength=len(self.affixes))
 
     def _words(self, affix: int) -> tuple[Indices, Indices]:
         """The stems that take an affix, in order, and their cells in the table."""
@@ -70,8 +71,9 @@ def cut_words(vocabulary: Vocabulary, rows: Indices, shortest_stem: int, at_end:
     texts = [affixes.text(at) for at in kept[examples[:MOST_AFFIXES]].tolist()]
     kept, affix = kept[affix < MOST_AFFIXES], affix[affix < MOST_AFFIXES]
 
+    stem = dense_ranks(stem[kept])
     stem_lengths = np.zeros(stem.max(initial=0) + 1, np.int64)
-    stem_lengths[stem] = stems.strings.lengths
-    table = csr_array((row[kept] + 1, (affix, stem[kept])), (len(texts), len(stem_lengths)))
+    stem_lengths[stem] = stems.strings.lengths[kept]
+    table = csr_array((row[kept] + 1, (affix, stem)), (len(texts), len(stem_lengths)))
     table.sort_indices()
-    return Cuts(texts, table, stem_lengths)
+    return Cuts(texts, table, table.tocsc(), stem_lengths)

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from attrs import evolve
@@ -16,8 +16,18 @@ from fitter.induction.prefixes import productive_prefixes
 from fitter.induction.support import FEWEST_PAIRS, Support
 from fitter.progress import Progress, silent
 from fitter.vectors import Vectors, lengths_of
-from morphdsl import Keys, Vocabulary, check_rules, language_code, parse_rules
-from morphdsl.constraints import compile_rules
+from morphdsl import (
+    Analysis,
+    CheckResult,
+    Keys,
+    RuleSet,
+    Vocabulary,
+    check_analysis,
+    check_rules,
+    language_code,
+    parse_rules,
+)
+from morphdsl.constraints import resolve, sources_of
 from morphdsl.errors import MorphError
 from morphdsl.files import frequency_bands, load_word_list
 
@@ -56,11 +66,14 @@ def induce(
 
     progress("Checking the draft", None)
     draft = Draft(language, len(rows), search.bar, paradigms, prefixes)
-    draft = _checked(draft, keys, drop_foreign=True)
-    draft = _checked(
-        draft, load_word_list(language).words if has_word_list else None, drop_foreign=False
-    )
-    return _counted(draft, keys)
+    rules = parse_rules(draft.text)
+    analysis = Analysis(rules, keys)
+    draft = _checked(draft, rules, check_analysis(analysis), drop_foreign=True)
+    rules = parse_rules(draft.text)
+    word_list = load_word_list(language).words if has_word_list else None
+    draft = _checked(draft, rules, check_rules(rules, word_list), drop_foreign=False)
+    # The paradigms that are left keep their matches, so the keys are matched only once.
+    return _counted(draft, analysis.revised(parse_rules(draft.text)))
 
 
 def _nothing_found(keys: Keys, words: int, language: str) -> MorphError:
@@ -95,16 +108,15 @@ def _drafted(paradigms: Iterable[Paradigm], examples: Examples) -> Iterator[Draf
         )
 
 
-def _checked(draft: Draft, keys: Sequence[str] | None, *, drop_foreign: bool) -> Draft:
+def _checked(draft: Draft, rules: RuleSet, result: CheckResult, *, drop_foreign: bool) -> Draft:
     """Allow each warning under its paradigm, which has earned its place in the vectors.
 
     A paradigm that fails its own test is left out. With `drop_foreign`, so is one whose endings
     are in another script, since those come from loan words.
     """
-    rules = parse_rules(draft.text)
     starts = [rule.span.start for rule in rules.rules]
     kept = dict(enumerate(draft.paradigms))
-    for found in check_rules(rules, keys).diagnostics:
+    for found in result.diagnostics:
         at = bisect(starts, found.span.start) - 1
         foreign = found.code == "foreign-letter" and found.span.start < rules.rules[at].span.end
         if found.code is None or (drop_foreign and foreign):  # A failed test has no code.
@@ -114,9 +126,9 @@ def _checked(draft: Draft, keys: Sequence[str] | None, *, drop_foreign: bool) ->
     return evolve(draft, paradigms=list(kept.values()))
 
 
-def _counted(draft: Draft, keys: Sequence[str]) -> Draft:
+def _counted(draft: Draft, analysis: Analysis) -> Draft:
     """The draft with the counts that `morphdsl compile` gives."""
-    made = compile_rules(parse_rules(draft.text), keys).attract
+    made = resolve(sources_of(analysis)).attract
     counts = np.bincount(made.rule, minlength=len(draft.paradigms)).tolist()
     counted = [evolve(p, pairs=count) for p, count in zip(draft.paradigms, counts, strict=True)]
     return evolve(draft, paradigms=counted)
