@@ -2,7 +2,7 @@
 
 Each rule of ru.morph in turn gets a condition that changes its pairs. The clock runs in Chromium,
 from the edit until the tests, the counts, the gains and losses and the rule's pairs are on the
-page. It needs the extra `ui`, Playwright and Chromium.
+page. It needs the extra `ui`, Playwright and Chromium. An argument gives the number of repeats.
 """
 
 import re
@@ -18,7 +18,7 @@ from playwright.sync_api import sync_playwright
 
 import morphdsl
 
-REPEATS = 3
+REPEATS = int(sys.argv[1]) if len(sys.argv) > 1 else 3
 CONDITION = "\n    unless word starts с"
 # The pattern stacks four slots of any letter, so matching it takes very long.
 LETTER = "[а, б, в, г, д, е, ж, з, и, к, л, м, н, о, п, р, с, т, у, ф, х, ц, ч, ш, ы, ь, ю, я]"
@@ -70,7 +70,7 @@ def main():
     with TemporaryDirectory() as folder:
         path = Path(folder) / "ru.morph"
         path.write_text(text, encoding="utf-8")
-        cold = median(command("morphdsl", "check", path)[0] for _ in range(REPEATS))
+        cold = median(command("morphdsl", "check", path)[0] for _ in range(5))
         line = [Path(sys.executable).with_name("fitter"), "ui", path, "--no-browser"]
         with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
             try:

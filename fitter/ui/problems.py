@@ -10,13 +10,13 @@ def describe_check(revision: Revision, checked: CheckResult) -> dict[str, Any]:
     marks = []
     for found in checked.diagnostics:
         is_own = revision.holds(found.span)
-        start, end = offsets_of(found.span if is_own else revision.include_of(found.span))
+        start, end = _offsets_of(found.span if is_own else revision.include_of(found.span))
         html = render("problem", found=found, is_own=is_own)
         marks.append({"from": start, "to": end, "severity": found.severity, "html": html})
     return {"marks": marks, "verdict": render("verdict", checked=checked)}
 
 
-def offsets_of(span: Span) -> tuple[int, int]:
+def _offsets_of(span: Span) -> tuple[int, int]:
     """A browser counts in UTF-16 units, of which some letters take two."""
     start = _units(span.source.text[: span.start])
     return start, start + _units(span.text)

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from fitter.report import charts
 from morphdsl.errors import counted
 
-# Hebrew, Arabic and the other scripts that run from right to left, with their joiners.
+# Hebrew, Arabic and the other scripts that run from right to left.
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
-_RIGHT_TO_LEFT_WORD = re.compile(f"[{_RIGHT_TO_LEFT}][{_RIGHT_TO_LEFT}\u200c\u200d]*")
+_RUN = f"[{_RIGHT_TO_LEFT}][{_RIGHT_TO_LEFT}\u200c\u200d]*"
+_RIGHT_TO_LEFT_WORD = re.compile(f"{_RUN}(?:[-‐'’]{_RUN})*")  # A word may have a hyphen inside it.
 
 
 def render(template: str, **values: Any) -> str:
@@ -21,7 +22,9 @@ def render(template: str, **values: Any) -> str:
 
 def isolated(text: str) -> Markup:
     """Text in which right-to-left words keep their places among the others."""
-    return Markup(_RIGHT_TO_LEFT_WORD.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
+    pieces = re.split(f"({_RIGHT_TO_LEFT_WORD.pattern})", text)
+    pieces[1::2] = [Markup("<bdi>{}</bdi>").format(word) for word in pieces[1::2]]
+    return Markup().join(pieces)
 
 
 def prose(message: str) -> Markup:

@@ -50,14 +50,14 @@ def make_app(workspace: Workspace, token: str) -> Starlette:
     routes = [
         Route("/", page),
         Mount("/static", StaticFiles(directory=str(files(__package__) / "static"))),
-        Mount("/codemirror", StaticFiles(directory=codemirror_folder())),
+        Mount("/codemirror", StaticFiles(directory=_codemirror_folder())),
     ]
     for action in api.actions:
         routes.append(Route(f"/{action.__name__}", _endpoint(action), methods=["POST"]))
     return Starlette(routes=[Mount(f"/{token}", routes=routes)])
 
 
-def codemirror_folder() -> Path:
+def _codemirror_folder() -> Path:
     """NiceGUI is found but not imported, which would take a second and set up its own server."""
     package = find_spec("nicegui")
     assert package is not None and package.origin is not None

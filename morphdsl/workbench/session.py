@@ -1,4 +1,4 @@
-"""A rule file that is being edited, with the results of its latest sound text."""
+"""A rule file that is being edited, with the results of its latest text that could be read."""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,7 +14,7 @@ from morphdsl.constraints.model import Sources
 from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
-from morphdsl.language.diagnostics import RuleError
+from morphdsl.language.diagnostics import MOST_SHOWN, RuleError
 from morphdsl.workbench.check import CheckResult, check_analysis
 from morphdsl.workbench.document import Document
 from morphdsl.workbench.key_source import KeySource
@@ -40,7 +40,7 @@ class Results:
     revision: Revision
     vocabulary_name: str
     tally: Tally
-    changes: Changes | None  # This is None if there is no earlier text to compare with.
+    changes: Changes | None  # This is None if no earlier text differs from this one.
     earlier: "Results | None"
     lock: Lock = field(factory=Lock)  # Hold this while putting questions to the analysis.
 
@@ -64,9 +64,8 @@ class Results:
     def lost(self, count: int) -> list[ListedPair]:
         if self.changes is None or self.earlier is None:
             return []
-        return commonest_first(
-            self.earlier.tally.constraints, self.changes.lost, self._ranks, count
-        )
+        earlier = self.earlier.tally.constraints
+        return commonest_first(earlier, self.changes.lost, self._ranks, count)
 
     def words_that_start(self, start: str, count: int) -> list[str]:
         """The commonest keys whose words start with a text."""
@@ -115,7 +114,7 @@ class Session:
             is_new = self.results is None or self.results.revision.text != text
             if is_new and edit != self._edit:
                 self._edit = edit
-                # Without its own past, so that the results of old edits are freed.
+                # The copy forgets the edit before, so that old results are freed.
                 self._before_edit = self.results and evolve(self.results, earlier=None)
             self._unfinished = Revision(text, self.path, self._document)
             return self._unfinished
@@ -133,11 +132,11 @@ class Session:
         """Do the slow work for a text. It raises `Cancelled` if a newer one comes."""
         try:
             checked, results = self._check_and_count(revision)
-        except MorphError as error:
-            checked = revision.full_check()
-            if isinstance(error, RuleError) or checked.skipped:
-                return checked, None
-            return evolve(checked, skipped=str(error)), None
+        except RuleError as error:
+            return CheckResult(0, error.diagnostics[:MOST_SHOWN]), None
+        except MorphError as error:  # There is no word list, or there are too many pairs.
+            checked = revision.quick_check()
+            return evolve(checked, skipped=f"not tried on a vocabulary: {error}"), None
         with self._lock:
             revision.stop_if_cancelled()
             self.results, self._unfinished = results, None
@@ -161,6 +160,6 @@ class Session:
         revision.stop_if_cancelled()
         if before is None or before.tally.constraints.keys is not constraints.keys:
             return Results(revision, name, Tally.of(constraints), None, None)
-        tally, changes = before.tally.revised(constraints)
+        tally, changes = before.tally.revised(constraints, revision.stop_if_cancelled)
         is_edited = revision.rules.text != before.revision.rules.text
         return Results(revision, name, tally, changes if is_edited else None, before)

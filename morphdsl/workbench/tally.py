@@ -1,6 +1,7 @@
 """What an edit gains and loses, found without listing the pairs that it leaves alone."""
 
 from collections import Counter
+from collections.abc import Callable
 from zlib import crc32
 
 import numpy as np
@@ -31,7 +32,9 @@ class Tally:
         counts = _count(constraints, attract) + _count(constraints, constraints.repel)
         return cls(constraints, counts, _signatures(constraints))
 
-    def revised(self, new: Constraints) -> tuple["Tally", Changes]:
+    def revised(
+        self, new: Constraints, stop_if_cancelled: Callable[[], None]
+    ) -> tuple["Tally", Changes]:
         """The tally of other constraints on the same keys, and the difference between the two."""
         old, signatures = self.constraints, _signatures(new)
         # An attract pair can change only if both of its words attract in a new way.
@@ -39,13 +42,13 @@ class Tally:
         if _is_reordered(old, new):  # A shared pair may now be counted under another rule.
             touched[:] = True
         old_attract, new_attract = _attract_among(old, touched), _attract_among(new, touched)
+        stop_if_cancelled()
         counts = self.counts - _count(old, old_attract) - _count(old, old.repel)
         counts += _count(new, new_attract) + _count(new, new.repel)
-        changes = Changes(
-            gained=Pairs.joined([new_attract.without(old_attract), new.repel.without(old.repel)]),
-            lost=Pairs.joined([old_attract.without(new_attract), old.repel.without(new.repel)]),
-        )
-        return Tally(new, counts, signatures), changes
+        gained = Pairs.joined([new_attract.without(old_attract), new.repel.without(old.repel)])
+        stop_if_cancelled()
+        lost = Pairs.joined([old_attract.without(new_attract), old.repel.without(new.repel)])
+        return Tally(new, counts, signatures), Changes(gained, lost)
 
 
 def _attract_among(constraints: Constraints, wanted: Mask) -> Pairs:

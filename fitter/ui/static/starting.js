@@ -17,7 +17,7 @@ export function offerStart() {
   element("language").value = nameOf(code) ? code : "";
   for (const option of element("bundled").options) {
     option.textContent = nameOf(option.value) ?? option.value;
-    option.selected = option.value === code;
+    if (option.value === code) option.selected = true;
   }
   showLanguageName();
   dialog.showModal();

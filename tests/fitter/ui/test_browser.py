@@ -140,9 +140,10 @@ def test_words_stay_text_and_hebrew_keeps_its_order(page):
     expect(page.locator("#word-content")).to_contain_text(MARKUP)
     assert page.locator("main img:not(.cm-widgetBuffer)").count() == 0
 
-    type_at_end(page, "\nattract hebrew: ספר -> ספרים, ספרי")
+    type_at_end(page, "\nattract hebrew: ")
+    page.keyboard.type("ספר -> ספרים, אי-ספר")
     words = page.locator(".cm-line [dir=rtl]")
-    expect(words).to_have_text(["ספר", "ספרים", "ספרי"])
+    expect(words).to_have_text(["ספר", "ספרים", "אי-ספר"])
     lefts = [word.bounding_box()["x"] for word in words.all()]
     assert lefts == sorted(lefts)
 
