@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The tables of docs/probes.md: dialogue state tracking and tagging on the reference spaces."""
+"""The tables of docs/probes-method.md: dialogue state tracking and tagging."""
 
 import argparse
 import json

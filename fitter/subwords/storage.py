@@ -1,6 +1,6 @@
 """A subword model's file: two lines of text, then arrays that are mapped and never copied.
 
-docs/unseen-words.md gives the layout. Every later release must read every earlier version.
+docs/files.md gives the layout. Every later release must read every earlier version.
 The `radius` of a `Placement` is stored under the key `reach`.
 """
 
