@@ -207,10 +207,11 @@ def opposites():
 
 
 def new_languages():
-    """No ratings are at hand, so this asks whether a form's lemma is among its ten neighbours."""
+    """Only Croatian has ratings, so this asks whether a form's lemma is among its ten nearest."""
 
     def row(language):
-        name, folder = f"{language}_core_news_md", SPACES / "env" / language
+        name = f"{language}_core_news_{'lg' if language == 'hr' else 'md'}"
+        folder = SPACES / "env" / language
         if not folder.exists():
             create = ["micromamba", "create", "-qy", "-p", folder, "--no-deps", "-c", "conda-forge"]
             subprocess.run([*create, "python=3.11", f"spacy-model-{name}=3.8.0"], check=True)
@@ -226,9 +227,18 @@ def new_languages():
             )
 
         fitted = fitter.fit(vectors, fitter.constrain(vectors, f"{language}.morph")[0])
-        return f"`{name}`", f"{fitted.fitted_words:,}", share(vectors), share(fitted.vectors)
+        cells = [f"`{name}`", f"{fitted.fitted_words:,}", share(vectors), share(fitted.vectors)]
+        if language != "hr":
+            return [*cells, ""]
+        ratings = load_ratings("simlex-hr")
+        before, after = (
+            fitter.evaluate(fitter.Vectors(one.words, one.matrix), ratings)
+            for one in (vectors, fitted.vectors)
+        )
+        return [*cells, f"{before.rho:.3f} to {after.rho:.3f}"]
 
-    print_markdown(["pipeline", "words fitted", "before", "after"], map(row, ("es", "fr", "pl")))
+    headings = ["pipeline", "words fitted", "before", "after", "SimLex"]
+    print_markdown(headings, map(row, ("el", "es", "fr", "hr", "nl", "pl", "pt")))
 
 
 if __name__ == "__main__":
