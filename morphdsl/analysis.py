@@ -1,6 +1,6 @@
 """What some rules make of some keys. Every command that applies rules asks an `Analysis`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from threading import Event
 
@@ -16,7 +16,7 @@ from morphdsl.matching.matcher import Matcher
 from morphdsl.matching.matches import Match
 from morphdsl.matching.near_misses import NearMiss, missing_heads, possible_heads, stopped_stems
 from morphdsl.matching.readings import RankedReadings, Readings
-from morphdsl.matching.reuse import reusable_matches
+from morphdsl.matching.reuse import Memory
 from morphdsl.matching.vocabulary import Vocabulary
 
 
@@ -50,7 +50,7 @@ class Analysis:
         self.keys = Keys.of(keys, key_pattern)
         self.written_rules = rules
         rules = self._in_spelling_of_keys(rules)
-        self._start(rules, Vocabulary(self.keys, rules.spelling), {}, cancelled)
+        self._start(rules, Vocabulary(self.keys, rules.spelling), Memory(), cancelled)
 
     def _in_spelling_of_keys(self, rules: RuleSet) -> RuleSet:
         """wordfreq's list has strasse for Straße, so on that list `~ße` must mean `~sse`."""
@@ -61,7 +61,7 @@ class Analysis:
         self,
         rules: RuleSet,
         vocabulary: Vocabulary,
-        reused: Mapping[str, list[Match]],
+        reused: Memory,
         cancelled: Event | None,
     ) -> None:
         self.rules = rules
@@ -82,7 +82,7 @@ class Analysis:
             return Analysis(rules, self.keys, cancelled=cancelled)
         revised = copy(self)
         revised.written_rules = rules
-        reused = reusable_matches(self.rules, respelled, self._matcher.finished)
+        reused = self._matcher.memory().for_rules(respelled)
         revised._start(respelled, self.vocabulary, reused, cancelled)
         return revised
 
@@ -162,7 +162,7 @@ class Analysis:
             for exception in rule.exceptions:
                 if (
                     exception.span.text.startswith("ignore")
-                    and self._matcher.excepted(exception)[row]
+                    and self._matcher.words_that_pass(exception.test)[row]
                 ):
                     return exception.span
         return None

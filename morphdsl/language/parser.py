@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import islice
 from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark import Lark, ParseTree, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 from lark.tree import Meta
 
@@ -22,6 +22,7 @@ from morphdsl.language.syntax_errors import syntax_error, unknown_keyword
 
 MOST_STATEMENTS = 10_000
 MOST_ENTRIES = 5_000
+_LONGEST_KEPT = 1000
 
 # A line that lists the lexemes of a class starts with its name and a colon, and has only words.
 _LISTING = re.compile(r"(?P<name>[^\s:]+)\s*:(?!.*(~|->|→))", re.DOTALL)
@@ -74,11 +75,21 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", propagate_positions=True, start=starts)
 
 
+def _tree(code: str, start: str) -> ParseTree:
+    """An editor reads the whole file at each keystroke, so the trees of short texts are kept."""
+    return _kept_tree(code, start) if len(code) < _LONGEST_KEPT else _parser().parse(code, start)
+
+
+@lru_cache(maxsize=2048)
+def _kept_tree(code: str, start: str) -> ParseTree:
+    return _parser().parse(code, start)
+
+
 def _parse(span: Span, code: str, start: str, usage: str) -> Any:
     """The node for a text that the grammar's rule `start` describes."""
     check_brackets(span, code)
     try:
-        return _NodeMaker(span).transform(_parser().parse(code, start))
+        return _NodeMaker(span).transform(_tree(code, start))
     except UnexpectedInput as error:
         ends_early = isinstance(error, UnexpectedToken) and error.token.type == "$END"
         position = len(code) if ends_early else error.pos_in_stream or 0

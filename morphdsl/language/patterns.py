@@ -23,13 +23,13 @@ STEM = "~"  # the stem's name among the parts
 Position = Literal["first", "last", "initial", "final"]
 
 
-@frozen(eq=False)
+@frozen(cache_hash=True)
 class Letter:
     """A capital that is spelled according to what stands to its left."""
 
     name: str
     adjacent: bool  # only the letter just before counts, not the nearest listed one
-    choices: dict[str, "Piece"]
+    choices: dict[str, "Piece"] = field(hash=False)
     otherwise: "Piece | None"
 
 

@@ -1,59 +1,65 @@
 """The one matcher. `docs/matching.md` follows a match through it, from rule to pair."""
 
-from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import lru_cache
+from operator import is_
 from threading import Event
 
 import numpy as np
 from attrs import evolve
 
-from morphdsl.arrays import Indices, Mask, distinct, distinct_pairs
-from morphdsl.language.diagnostics import Span
-from morphdsl.language.model import Entry, Excepted, FormsOf, Known, Rule, RuleSet, Taken, Template
-from morphdsl.language.patterns import STEM, Part
+from morphdsl.arrays import Indices, Mask, distinct, distinct_pairs, no_indices
+from morphdsl.language.model import Entry, FormsOf, Known, Rule, RuleSet, Taken
+from morphdsl.matching.candidates import CandidateFinder
 from morphdsl.matching.conditions import Evidence, Sieve, Stage
 from morphdsl.matching.effort import Effort
-from morphdsl.matching.matches import Match, Removed, forms_of
-from morphdsl.matching.recogniser import most_words_fitting, recognise
+from morphdsl.matching.matches import CandidateRows, Match, forms_of
+from morphdsl.matching.reuse import (
+    Answer,
+    MatchedRule,
+    Memory,
+    WordTest,
+    patched,
+    tests_of_earlier_rules,
+    touched_candidates,
+)
 from morphdsl.matching.speller import Speller
 from morphdsl.matching.stems import Candidates
 from morphdsl.matching.vocabulary import Vocabulary
 
 _WORDS_WORTH_A_THREAD = 100_000
-_CACHED_TEMPLATES = 8
-# An entry is matched from its forms if it has few, and its heads are so many times as common.
-_MOST_RARE_FORMS = 100
-_RARITY = 6
 
 
 class Matcher:
-    """Matches all the rules when one is first asked for, except those that are `reused`."""
+    """Matches all the rules when one is first asked for, with what is left of `earlier` work."""
 
     def __init__(
-        self,
-        rules: RuleSet,
-        vocabulary: Vocabulary,
-        reused: Mapping[str, list[Match]],
-        cancelled: Event,
+        self, rules: RuleSet, vocabulary: Vocabulary, earlier: Memory, cancelled: Event
     ) -> None:
         self.vocabulary = vocabulary
         self._effort = Effort(len(vocabulary), cancelled)
         self.speller = Speller(vocabulary, _count_forms(rules), self._effort)
-        self.finished = dict(reused)
+        self.candidates = CandidateFinder(vocabulary, self.speller, earlier.candidates)
         self._rules = rules.rules
+        self._earlier = earlier
+        self._finished: dict[str, MatchedRule] = {}
         self._running: dict[str, Future[None]] = {}
-        self._cached_fitting = lru_cache(_CACHED_TEMPLATES)(self._fitting)
-        self._listed_words: dict[Span, Mask] = {}
-        self._taken_words: dict[Taken, Mask] = {}
+        self._answers: dict[WordTest, Answer] = {}
+
+    def memory(self) -> Memory:
+        """What has been worked out so far, even if the matching was cancelled or is under way."""
+        return Memory(
+            {**self._earlier.rules, **self._finished},
+            {**self._earlier.answers, **self._answers},
+            dict(self.candidates.kept),
+        )
 
     def matches(self, name: str) -> list[Match]:
         """A match for each entry of the rule with this name."""
-        if name not in self.finished:
+        if name not in self._finished:
             if name not in self._running:
                 self._match_all()
             self._running[name].result()
-        return self.finished[name]
+        return self._finished[name].matches
 
     def _match_all(self) -> None:
         # NumPy releases the GIL on large arrays. A rule waits only for earlier ones, which have
@@ -61,8 +67,7 @@ class Matcher:
         pool = ThreadPoolExecutor(2 if len(self.vocabulary) > _WORDS_WORTH_A_THREAD else 1)
         try:
             for rule in self._rules:
-                if rule.name not in self.finished:
-                    self._running[rule.name] = pool.submit(self._match_rule, rule)
+                self._running[rule.name] = pool.submit(self._match_rule, rule)
             wait(self._running.values())
         except RuntimeError as error:  # The system had no memory for a thread's stack.
             raise MemoryError from error
@@ -71,13 +76,47 @@ class Matcher:
 
     def _match_rule(self, rule: Rule) -> None:
         with self._effort.for_rule(rule):
-            self.finished[rule.name] = [self._match_entry(rule, entry) for entry in rule.entries]
+            answers: dict[WordTest, Mask] = {}
+            for test in tests_of_earlier_rules(rule):
+                answers[test] = self.words_that_pass(test)
+            if rule.name in self._earlier.rules:
+                matches = self._matched_again(rule, self._earlier.rules[rule.name], answers)
+            else:
+                matches = [self._match_entry(rule, entry, bool(answers)) for entry in rule.entries]
+            self._finished[rule.name] = MatchedRule(rule, matches, answers)
 
-    def _match_entry(self, rule: Rule, entry: Entry) -> Match:
-        evidence = Evidence(self.vocabulary, self.speller, self._taken)
-        candidates = self.candidates(entry)
-        self._effort.spend(len(candidates))
+    def _matched_again(
+        self, rule: Rule, earlier: MatchedRule, answers: dict[WordTest, Mask]
+    ) -> list[Match]:
+        """The matches of an unchanged rule. If nothing touches it, they are the very same list."""
+        differences = [
+            words != earlier.answers[test]
+            for test, words in answers.items()
+            if words is not earlier.answers[test]
+        ]
+        if not differences:
+            return earlier.matches
+        changed = np.logical_or.reduce(differences)
+        matches = []
+        for entry, match in zip(rule.entries, earlier.matches, strict=True):
+            candidates = self.candidates.of(entry)
+            touched = touched_candidates(entry, match, candidates, changed)
+            if touched.any():
+                patch = self._match_entry(rule, entry, True, np.flatnonzero(touched))
+                match = patched(match, patch, touched, candidates)
+            matches.append(match)
+        return earlier.matches if matches == earlier.matches else matches
+
+    def _match_entry(
+        self, rule: Rule, entry: Entry, keeps_found: bool, only: Indices | None = None
+    ) -> Match:
+        """Match all of an entry's candidates, or `only` those at some positions."""
+        evidence = Evidence(self.vocabulary, self.speller, self.words_that_pass)
+        candidates = self.candidates.of(entry)
         sieve = Sieve(rule, entry, len(candidates))
+        if only is not None:
+            candidates = candidates[only]
+        self._effort.spend(len(candidates))
         if entry.head is not None and entry.head.measure.letters:
             # A template allows every spelling of a letter, so spell the head to find the right one.
             owners, rows = self.speller.found_forms(entry.head, candidates.stems)
@@ -90,6 +129,7 @@ class Matcher:
         candidates = sieve.survivors(Stage.LOOK_UP, candidates, evidence)
 
         groups, members = self.members(entry, candidates)
+        found = CandidateRows(candidates.ids[groups], members) if keeps_found else None
         if entry.head is None:
             alive = sieve.no_form_fails(candidates, evolve(evidence, forms=(groups, members)))
             if not alive.all():
@@ -104,36 +144,7 @@ class Matcher:
         heads = np.flatnonzero(linked)
         renumbered = np.repeat(np.arange(len(heads)), sizes[heads])
         self._effort.keep(len(renumbered))
-        return Match(candidates[heads], members[kept], renumbered, sieve.stopped_by, removed)
-
-    def candidates(self, entry: Entry) -> Candidates:
-        """The words that an entry may match, always in the same order."""
-        if self._forms_are_rare(entry):
-            return self._heads_of_forms(entry)
-        if len(entry.template.pattern.measure.names) > 1:  # These may be too many to keep.
-            return self._fitting(entry.template)
-        return self._cached_fitting(entry.template)
-
-    def _fitting(self, template: Template) -> Candidates:
-        return recognise(self.vocabulary, template, self._effort)
-
-    def _forms_are_rare(self, entry: Entry) -> bool:
-        """Whether far fewer words fit the right of the arrow than the left, as in `~ -> ~ness`."""
-        size = entry.forms.measure
-        if entry.head is None or size.sure_names != {STEM} or size.parts != {Part(STEM)}:
-            return False
-        if entry.names != {STEM} or size.forms > _MOST_RARE_FORMS:
-            return False
-        heads = most_words_fitting(self.vocabulary, entry.head)
-        return _RARITY * most_words_fitting(self.vocabulary, entry.forms) < heads
-
-    def _heads_of_forms(self, entry: Entry) -> Candidates:
-        """The candidates that have a form, found by starting from the forms."""
-        assert entry.head is not None
-        stems = self._fitting(Template(entry.forms)).stems
-        stems = stems[stems.first_of_each()]
-        rows, owners = distinct_pairs(*self.speller.found_forms(entry.head, stems)[::-1])
-        return Candidates(rows, stems[owners], np.arange(len(rows)))
+        return Match(candidates[heads], members[kept], renumbered, sieve.stopped_by, removed, found)
 
     def members(self, entry: Entry, candidates: Candidates) -> tuple[Indices, Indices]:
         """The known words of each candidate's group: the candidate's position, and their rows."""
@@ -146,48 +157,46 @@ class Matcher:
 
     def _apply_exceptions(
         self, rule: Rule, candidates: Candidates, groups: Indices, members: Indices
-    ) -> tuple[Mask, tuple[Removed, ...]]:
+    ) -> tuple[Mask, tuple[CandidateRows, ...]]:
         """Which members stay, and what each exception removed."""
         kept, removed = np.ones(len(members), bool), []
         for exception in rule.exceptions:
             self._effort.spend(len(members))
-            is_excepted = self.excepted(exception)
+            is_excepted = self.words_that_pass(exception.test)
             hit = is_excepted.take(members)
             if rule.extends and isinstance(exception.test, Taken):
                 hit &= members != candidates.rows[groups]  # The head is taken, or it is no head.
             elif rule.extends or rule.kind != "paradigm":  # All the links go through the head.
                 hit |= is_excepted.take(candidates.rows[groups])
             places = np.flatnonzero(hit)
-            removed.append(Removed(candidates.ids[groups[places]], members[places]))
+            removed.append(CandidateRows(candidates.ids[groups[places]], members[places]))
             kept[places] = False
         return kept, tuple(removed)
 
-    def excepted(self, exception: Excepted) -> Mask:
-        if isinstance(exception.test, Taken):
-            return self._taken(exception.test)
-        if exception.span not in self._listed_words:  # Many rules share one `ignore` line.
-            self._effort.spend(len(self.vocabulary))
-            self._listed_words[exception.span] = self.vocabulary.mask(self._listed(exception.test))
-        return self._listed_words[exception.span]
+    def words_that_pass(self, test: WordTest) -> Mask:
+        """For each row, whether it is among the words of an exception or of `taken by`."""
+        if test not in self._answers:
+            names = test.rules if isinstance(test, Taken | FormsOf) else ()
+            sources = [self.matches(name) for name in names]
+            answer = self._earlier.answers.get(test)
+            if answer is None or not all(map(is_, answer.sources, sources)):
+                rows = self._rows_that_pass(test)
+                self._effort.spend(len(self.vocabulary) + len(rows))
+                answer = Answer(self.vocabulary.mask(rows), sources)
+            self._answers[test] = answer
+        return self._answers[test].words
 
-    def _listed(self, words: tuple[Template, ...] | FormsOf) -> Indices:
-        if not isinstance(words, FormsOf):
-            return np.concatenate([self._fitting(template).rows for template in words])
-        _, lemmas = self.vocabulary.spelled(words.lemmas)
-        rules = [rule for rule in self._rules if rule.name in words.rules]
-        _, rows = forms_of(lemmas, rules, lambda rule: self.matches(rule.name))
-        return rows
-
-    def _taken(self, test: Taken) -> Mask:
-        if test not in self._taken_words:
-            self._effort.spend(len(self.vocabulary))
-            taken = np.zeros(len(self.vocabulary), bool)
-            for name in test.rules:
-                for match in self.matches(name):
-                    self._effort.spend(len(match.members))
-                    taken[match.members] = True
-            self._taken_words[test] = taken
-        return self._taken_words[test]
+    def _rows_that_pass(self, test: WordTest) -> Indices:
+        if isinstance(test, FormsOf):
+            _, lemmas = self.vocabulary.spelled(test.lemmas)
+            rules = [rule for rule in self._rules if rule.name in test.rules]
+            _, rows = forms_of(lemmas, rules, lambda rule: self.matches(rule.name))
+            return rows
+        if isinstance(test, Taken):
+            runs = [match.members for name in test.rules for match in self.matches(name)]
+        else:
+            runs = [self.candidates.fitting(template).rows for template in test]
+        return np.concatenate([no_indices(), *runs])
 
 
 def _count_forms(rules: RuleSet) -> int:

@@ -12,8 +12,8 @@ from morphdsl.matching.stems import Candidates
 
 
 @frozen(eq=False)
-class Removed:
-    """The words that one exception took out of their groups."""
+class CandidateRows:
+    """Some words, each with the candidate whose group it was found in."""
 
     candidate_ids: Indices
     rows: Indices
@@ -32,7 +32,9 @@ class Match:
     groups: Indices  # The group that each member is in, in ascending order.
     # For each candidate, the condition that stopped it, counted from 1 `in_test_order`; or else 0.
     stopped_by: NDArray[np.unsignedinteger]
-    removed: tuple[Removed, ...]  # There is one for each of the rule's exceptions.
+    removed: tuple[CandidateRows, ...]  # Each of the rule's exceptions took these words out.
+    # These are all the forms that were found, linked or not, if an earlier rule has a say in that.
+    found: CandidateRows | None
 
     def groups_with(self, row: int) -> Indices:
         return self.groups[np.flatnonzero(self.members == row)]

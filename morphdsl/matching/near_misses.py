@@ -47,7 +47,7 @@ def stopped_stems(
     is_stopped[[candidate_id for candidate_id, _ in exceptions]] = True
     if not is_stopped.any():
         return
-    candidates = matcher.candidates(entry)
+    candidates = matcher.candidates.of(entry)
     if rule.kind != "paradigm":  # Only the head has pairs.
         is_stopped &= is_asked[candidates.rows]
     candidates = candidates[np.flatnonzero(is_stopped)]
@@ -79,7 +79,7 @@ def stopped_stems(
 
 def possible_heads(matcher: Matcher, entry: Entry, row: int) -> Indices:
     """The words from which an entry would spell this one, if nothing stopped it."""
-    candidates = matcher.candidates(entry)
+    candidates = matcher.candidates.of(entry)
     occurs = matcher.speller.occur_in(np.array([row]), entry.forms, candidates.stems)
     candidates = candidates[np.flatnonzero(occurs)]
     owners, rows = matcher.speller.found_forms(entry.forms, candidates.stems)

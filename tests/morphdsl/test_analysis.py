@@ -79,7 +79,7 @@ def test_a_near_miss_names_its_line_even_after_the_rule_has_moved(pair, line):
         ("{p: pp}", "{t: tt}", {"verb", "plural"}),
         ("longer than 2", "longer than 4", {"verb", "plural"}),
         ("unless taken", "if taken", {"plural"}),
-        ("paradigm verb", "attract verb", {"verb", "plural"}),
+        ("paradigm verb", "attract verb", {"verb"}),
         ("language en\n", "language en\nignore box\n", NAMES),
         ("language en\n", "language en\nalike {i: y}\n", NAMES),
     ],

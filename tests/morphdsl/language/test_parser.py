@@ -62,7 +62,7 @@ def test_a_new_condition_needs_only_a_grammar_line_and_a_class(monkeypatch):
     line = 'SUBJECT "has" NUMBER texts -> count_of'
     grammar = parser._parser().source_grammar.replace("\ntest: ", f"\ntest: {line}\n    | ")
     extended = Lark(grammar, parser="lalr", propagate_positions=True)
-    monkeypatch.setattr(parser, "_parser", lambda: extended)
+    monkeypatch.setattr(parser, "_tree", extended.parse)
     monkeypatch.setattr(model, "CountOf", CountOf, raising=False)
     rules = parse_rules("set vowel = {a, e}\n" + RULE + "unless stem has 2 ${vowel}")
     (condition,) = rules.rules[0].conditions
