@@ -76,6 +76,10 @@ def sources_of(analysis: Analysis, links: Mapping[str, Attraction] | None = None
     )
 
 
+def links_by_rule(analysis: Analysis) -> dict[str, Attraction]:
+    return {rule.name: rule_links(analysis, rule) for rule in analysis.rules.rules}
+
+
 def rule_links(analysis: Analysis, rule: Rule) -> Attraction:
     """All that one rule links, before any other has its say."""
     if rule.extends:

@@ -165,9 +165,17 @@ class Attraction:
     def linking(self, pairs: Pairs) -> Pairs:
         """Those of these pairs that attract, each once, with the rule that makes them attract."""
         paradigms, owners = self.paradigms, self.paradigms.owners
+        # Few pairs share a paradigm. One of 64 bits for each paradigm rules most of them out.
+        row_count = max(
+            rows.max(initial=0) for rows in (pairs.left, pairs.right, paradigms.members)
+        )
+        bits = np.zeros(row_count + 1, np.int64)
+        np.bitwise_or.at(bits, paradigms.members, 1 << (owners & 63))
+        likely = np.flatnonzero(bits[pairs.left] & bits[pairs.right])
         # For each paradigm that holds a pair's left word, ask whether it holds the right one too.
-        asked, member = join(pairs.left, paradigms.members)
-        _, other = join(pairs.right, paradigms.members)
+        asked, member = join(pairs.left[likely], paradigms.members)
+        _, other = join(pairs.right[likely], paradigms.members)
+        asked = likely[asked]
         memberships = np.sort(owners[other] << _ROW_BITS | paradigms.members[other])
         shared = among(owners[member] << _ROW_BITS | pairs.right[asked], memberships)
         asked, group = asked[shared], owners[member[shared]]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from attrs import evolve
 
-from morphdsl.arrays import Hashes, Indices, Mask, distinct, join
+from morphdsl.arrays import Hashes, Indices, Mask, distinct, join, ranges
 from morphdsl.files.gold import without_points
 from morphdsl.keys import Keys
 from morphdsl.language.spelling import Spelling
@@ -135,8 +135,23 @@ class Vocabulary:
         positions = np.arange(len(rows))
         if not len(self._index.repeats):
             return positions, rows
-        which, repeat = join(rows, self._index.originals)
-        return np.r_[positions, which], np.r_[rows, self._index.repeats[repeat]]
+        which = np.flatnonzero(self._has_variants.take(rows))
+        originals, repeats = self._variants
+        first, last = originals.searchsorted([rows[which], rows[which] + 1])
+        variants = repeats[ranges(first, last - first)]
+        return np.concatenate([positions, which.repeat(last - first)]), np.concatenate(
+            [rows, variants]
+        )
+
+    @cached_property
+    def _has_variants(self) -> Mask:
+        return self.mask(self._index.originals)
+
+    @cached_property
+    def _variants(self) -> tuple[Indices, Indices]:
+        """The rows that have later variants, in order and once for each; and those variants."""
+        order = np.argsort(self._index.originals, kind="stable")
+        return self._index.originals[order], self._index.repeats[order]
 
     def with_punctuation(self, rows: Indices) -> Indices:
         """Those of these words that have a character which is no letter."""

@@ -7,7 +7,9 @@ from threading import Event
 from attrs import evolve, frozen
 
 from morphdsl.analysis import Analysis
-from morphdsl.constraints.compiler import rule_links, sources_of
+from morphdsl.constraints.compiler import links_by_rule, sources_of
+from morphdsl.constraints.links import Attraction
+from morphdsl.constraints.model import Sources
 from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
 from morphdsl.language.checker import load_rules
@@ -68,11 +70,16 @@ def check_without_vocabulary(rules: RuleSet, cancelled: Event | None = None) -> 
 
 
 def check_analysis(analysis: Analysis) -> CheckResult:
+    links = links_by_rule(analysis)
+    return check_links(analysis, links, sources_of(analysis, links))
+
+
+def check_links(analysis: Analysis, links: dict[str, Attraction], sources: Sources) -> CheckResult:
+    """The same, for a caller that has worked out the links already."""
     rules = analysis.written_rules
-    links = {rule.name: rule_links(analysis, rule) for rule in analysis.rules.rules}
     found = list(check_examples(rules, analysis.cancelled))
     failed = {note.span for note in found}
-    found += undone_expects(analysis, sources_of(analysis, links), failed)
+    found += undone_expects(analysis, sources, failed)
     found += spelling_warnings(rules, analysis.keys)
     return _result(rules, found, dict(idle_rules(analysis, links)))
 

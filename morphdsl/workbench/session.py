@@ -8,14 +8,14 @@ from attrs import evolve, field, frozen
 
 from morphdsl.analysis import Analysis
 from morphdsl.arrays import Indices
-from morphdsl.constraints.compiler import sources_of
+from morphdsl.constraints.compiler import links_by_rule, sources_of
 from morphdsl.constraints.links import Pairs
 from morphdsl.constraints.model import Sources
 from morphdsl.constraints.resolving import resolve
 from morphdsl.errors import MorphError
 from morphdsl.keys import Keys
 from morphdsl.language.diagnostics import MOST_SHOWN, RuleError
-from morphdsl.workbench.check import CheckResult, check_analysis
+from morphdsl.workbench.check import CheckResult, check_links
 from morphdsl.workbench.document import Document
 from morphdsl.workbench.key_source import KeySource
 from morphdsl.workbench.missed_links import MissedLink, missed_links
@@ -147,12 +147,13 @@ class Session:
         with self._parsing:  # Texts that go out of date while they wait here are never parsed.
             revision.stop_if_cancelled()
             analysis = revision.analysis()
-        sources = sources_of(analysis)
+        links = links_by_rule(analysis)
+        sources = sources_of(analysis, links)
         revision.stop_if_cancelled()
         # The tests run mostly in Python and the counting in NumPy, so two threads save time.
         with ThreadPoolExecutor(1) as pool:
             counting = pool.submit(self._count, revision, sources)
-            return check_analysis(analysis), counting.result()
+            return check_links(analysis, links, sources), counting.result()
 
     def _count(self, revision: Revision, sources: Sources) -> Results:
         before, name = self._before_edit, self._document.vocabulary_name
