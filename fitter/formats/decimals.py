@@ -31,9 +31,8 @@ _TENS = 10.0 ** np.arange(100)
 _WHOLE_TENS = 10 ** np.arange(9)
 _LARGEST = 3.4028235677973366e38  # From here on, a number rounds to infinity as a float32.
 
-# For each biased exponent of a float32: the least decimal exponent, and half the gap between two.
-_DECIMAL_EXPONENTS = np.floor((np.arange(256) - 127) * np.log10(2)).astype(np.int64)
-_HALF_GAPS = 2.0 ** (np.maximum(np.arange(256), 1) - 151)
+_LOG_OF_TWO = round(np.log10(2) * 2**18)
+_LEAST_EXPONENT, _GREATEST_EXPONENT = -46, 38  # Only zero and infinity lie beyond these.
 _SIGNED_TENS = np.array([float(f"1e{power}") for power in range(-64, 64)])
 
 
@@ -175,37 +174,44 @@ def format_rows(
     rows: Floats,
     bits: NDArray[np.int32],
     separator: int,
+    digits: NDArray[np.int64],
     out: Bytes,
 ) -> int:
     """Write lines that read back to the same bits, and return their length.
 
-    `bits` is a view of `rows`.
+    `bits` is a view of `rows`, and `digits` is room for three numbers for each column.
     """
+    firsts, rests, exponents = digits[0], digits[1], digits[2]
     at = key_start = 0
     for row in range(len(rows)):
         for place in range(key_start, key_ends[row]):
             out[np.uint64(at)] = _byte(keys, place)
             at += 1
         key_start = key_ends[row] + 1
+        # The digits of a whole row are found first, in a loop that compiles to vector instructions.
+        for column in range(rows.shape[1]):
+            value = abs(np.float64(rows[row, column]))
+            first, rest, exponent = _shortest_digits(value, bits[row, column])
+            firsts[column], rests[column], exponents[column] = first, rest, exponent
         for column in range(rows.shape[1]):
             out[np.uint64(at)] = separator
-            at = _write_number(out, at + 1, np.float64(rows[row, column]), bits[row, column])
+            out[np.uint64(at + 1)] = _MINUS
+            # A positive number overwrites the sign, which saves a branch.
+            at += 1 + ((bits[row, column] >> 31) & 1)
+            at = _write_number(out, at, firsts[column], np.uint64(rests[column]), exponents[column])
         out[np.uint64(at)] = _LF
         at += 1
     return at
 
 
 @exact_kernel
-def _write_number(out: Bytes, at: int, value: float, bits: int) -> int:
-    """Write a number and return where it ends. Bytes after that end may be overwritten."""
-    out[np.uint64(at)] = _MINUS
-    at += (bits >> 31) & 1  # A positive number overwrites the sign, which saves a branch.
-    if value == 0:
-        store_uint64(out, at, _ZERO_POINT_ZEROS)
-        return at + 3  # as in 0.0
-    digits, exponent = _shortest_digits(abs(value), bits)
-    first = np.uint64(digits) // np.uint64(100_000_000) + np.uint64(_ZERO)
-    rest, rest_count = _eight_characters(np.uint64(digits) % np.uint64(100_000_000))
+def _write_number(out: Bytes, at: int, first: int, rest: np.uint64, exponent: int) -> int:
+    """Write a number and return where it ends. Bytes after that end may be overwritten.
+
+    `rest` has a digit in each byte.
+    """
+    rest_count = 8 - np.int64(leading_zeros(rest) // np.uint64(8))
+    first, rest = first + _ZERO, rest | _EIGHT_ZEROS
     if -5 < exponent <= 0:
         # 0.0123 and 1.23 share a path, as a branch between them would often be mispredicted.
         below_one = exponent < 0
@@ -230,26 +236,30 @@ def _write_number(out: Bytes, at: int, value: float, bits: int) -> int:
 
 
 @exact_kernel
-def _shortest_digits(value: float, bits: int) -> tuple[int, int]:
-    """Nine digits and the decimal exponent. Up to three last digits are 0, if that reads back."""
-    biased_exponent = np.uint64((bits >> 23) & 255)
-    exponent = _DECIMAL_EXPONENTS[biased_exponent]
-    while biased_exponent == 0 and value < _power_of_ten(exponent):  # a subnormal number
-        exponent -= 1
+def _shortest_digits(value: float, bits: int) -> tuple[Any, Any, Any]:
+    """The first digit, eight more, and the decimal exponent.
+
+    Up to three last digits are 0, if that reads back.
+    """
+    # As a float64 no value is subnormal, so its exponent tells its size.
+    binary_exponent = (np.float64(value).view(np.int64) >> 52) - 1023
+    exponent = min(max(binary_exponent * _LOG_OF_TWO >> 18, _LEAST_EXPONENT), _GREATEST_EXPONENT)
     exponent += value >= _power_of_ten(exponent + 1)
     scale = _power_of_ten(8 - exponent)
     scaled = value * scale
     # Digits read back as the value if they are within half the gap to the next float32. Below a
     # power of two that gap is half as wide. Both shares leave a margin for rounding here.
     share = 0.99999 if bits & 0x7FFFFF else 0.49999
-    tolerance = _HALF_GAPS[biased_exponent] * scale * share
+    half_gap = np.int64((max(binary_exponent, -126) - 24 + 1023) << 52).view(np.float64)
+    tolerance = half_gap * scale * share
     best = np.rint(scaled)
     for step, inverse in ((10.0, 0.1), (100.0, 0.01), (1000.0, 0.001)):
         rounded = np.rint(scaled * inverse) * step
         best = rounded if abs(rounded - scaled) < tolerance else best
-    if best >= 1e9:
-        return 100_000_000, exponent + 1
-    return int(best), exponent
+    exponent += best >= 1e9
+    best = 1e8 if best >= 1e9 else best
+    first = np.floor((best + 0.5) * 1e-8)
+    return np.int64(first), _eight_digits(best - first * 1e8), exponent if value else 0
 
 
 @exact_kernel
@@ -258,14 +268,13 @@ def _power_of_ten(exponent: int) -> Any:
 
 
 @exact_kernel
-def _eight_characters(number: np.uint64) -> tuple[Any, Any]:
-    """A number as eight digit characters, and how many there are without the zeros at the end."""
+def _eight_digits(number: float) -> Any:
+    """A whole number with one digit in each byte."""
     # Each step splits every part in two. Multiplying and shifting divides them all at once,
     # first by 100 and then by 10.
-    fours = (number // np.uint64(10_000)) | (number % np.uint64(10_000) << np.uint64(32))
-    hundreds = (fours * np.uint64(10486) >> np.uint64(20)) & np.uint64(0x0000007F0000007F)
-    twos = hundreds | ((fours - hundreds * np.uint64(100)) << np.uint64(16))
-    tens = (twos * np.uint64(103) >> np.uint64(10)) & np.uint64(0x000F000F000F000F)
-    digits = tens | ((twos - tens * np.uint64(10)) << np.uint64(8))
-    end_zeros = np.int64(leading_zeros(digits) // np.uint64(8))
-    return digits | _EIGHT_ZEROS, 8 - end_zeros
+    high = np.floor((number + 0.5) * 1e-4)
+    fours = np.int64(np.int32(high)) | np.int64(np.int32(number - high * 1e4)) << 32
+    hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F
+    twos = hundreds | (fours - hundreds * 100) << 16
+    tens = (twos * 103 >> 10) & 0x000F000F000F000F
+    return tens | (twos - tens * 10) << 8

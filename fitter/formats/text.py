@@ -94,7 +94,8 @@ def text_chunks(vectors: Vectors, separator: bytes, threads: int | None) -> Iter
         values = np.ascontiguousarray(vectors.matrix[rows], np.float32)
         out = np.empty(len(keys) + LONGEST_NUMBER * values.size + PADDING, np.uint8)
         ends = np.flatnonzero(keys == ord("\n"))
-        size = format_rows(keys, ends, values, values.view(np.int32), ord(separator), out)
+        digits = np.empty((3, vectors.dimensions), np.int64)
+        size = format_rows(keys, ends, values, values.view(np.int32), ord(separator), digits, out)
         return out[:size]
 
     return ordered_map(format_block, written_blocks(vectors), threads)
