@@ -32,7 +32,7 @@ def timed(function, repeats=1):
 
 def command(*arguments, cwd=None, env=None):
     """Run an installed command; return its seconds and its peak memory in MB."""
-    program = Path(sys.executable).with_name(arguments[0])
+    program = Path(sys.executable).parent / arguments[0]
     # A small go-between starts it, since a child inherits its parent's peak memory.
     measure = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"

@@ -1,8 +1,11 @@
 """morphdsl beside its baselines, in one run. Name some parts to run only those.
 
-usage: speed.py [fit] [rules] [files] [pipeline] [start] [large]
+usage: speed.py [fit] [rules] [files] [pipeline] [start] [large] [shapes] [threads]
+
+`threads` also times an earlier release, if $EARLIER_FITTER names its `fitter` command.
 """
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -124,6 +127,57 @@ def start(folder):
     yield memory("that run", space("ru.bin").stat().st_size, peak)
 
 
+def shapes(folder):
+    """Rules of one shape beside suffix rules that do as much, on wordfreq's German words."""
+    words = morphdsl.load_word_list("de").words
+    slots = "[a, e, i, n, r, s, t, u, g]" * 4
+    particles = "part P = [ab, an, auf, aus, ein, mit, nach, vor, zu]\n"
+    consonants = (
+        "part C = {b, d, f, g, h, k, l, m, n, p, r, s, t, w, z}\npart V = {a, e, i, o, u}\n"
+    )
+    cases = {
+        "four prefix slots of nine": (f"attract r: ~ -> ~{slots}", f"attract r: ~ -> {slots}~"),
+        "a separable particle": (
+            "paradigm r: ~en -> ~{e, t}, ge~t",
+            particles + "paradigm r: P~en -> P~{e, t}, Pge~t",
+        ),
+        "partial reduplication": (
+            "attract r: ~ -> ~n",
+            consonants + "attract r: CV~ -> CVCV~, CV~s",
+        ),
+    }
+    for job, texts in cases.items():
+        seconds, counts = [], []
+        for text in texts:
+            rules = morphdsl.parse_rules(f"language de\n{text}")
+            took, pairs = timed(lambda r=rules: morphdsl.compile_rules(r, words).attract, repeats=5)
+            seconds.append(took)
+            counts.append(len(pairs))
+        yield versus(f"{job}, {counts[1]:,} pairs (baseline: suffixes, {counts[0]:,})", *seconds)
+
+
+def threads(folder):
+    """The default job on de.vec. The runs take turns, as the machine's speed drifts."""
+    line = ["run", "--vectors", space("de.vec"), "--rules", "de.morph"]
+    cores, times = os.sched_getaffinity(0), {}
+
+    def note(name, program, *options):
+        (folder / "de.fitted.vec").unlink(missing_ok=True)
+        times.setdefault(name, []).append(command(program, *line, *options, cwd=folder)[0])
+
+    for _ in range(4):
+        note("ours", "fitter", "--threads", "2")
+        note("`--threads 1`", "fitter", "--threads", "1")
+        if "EARLIER_FITTER" in os.environ:
+            note("the earlier release", os.environ["EARLIER_FITTER"], "--threads", "2")
+        os.sched_setaffinity(0, {min(cores)})
+        note("one core", "fitter")
+        os.sched_setaffinity(0, cores)
+    ours = min(times.pop("ours"))
+    for name, theirs in times.items():
+        yield versus(f"default `fitter run` on de.vec (baseline: {name})", min(theirs), ours)
+
+
 def large(folder):
     block = np.random.default_rng(0).normal(size=(300_000, 300)).astype(np.float32).round(5)
     letters = str.maketrans("0123456789", "abcfhjklmo")
@@ -147,7 +201,9 @@ def memory(job, matrix_bytes, peak):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (fit, rules, files, pipeline, start, large)}
+    parts = {
+        part.__name__: part for part in (fit, rules, files, pipeline, start, large, shapes, threads)
+    }
     with tempfile.TemporaryDirectory() as scratch:
         rows = (row for name in sys.argv[1:] or parts for row in parts[name](Path(scratch)))
         print_markdown(["job", "baseline", "morphdsl", "times better"], rows)

@@ -210,7 +210,7 @@ def _write_number(out: Bytes, at: int, first: int, rest: np.uint64, exponent: in
 
     `rest` has a digit in each byte.
     """
-    rest_count = 8 - np.int64(leading_zeros(rest) // np.uint64(8))
+    rest_count: Any = 8 - np.int64(leading_zeros(rest) // np.uint64(8))
     first, rest = first + _ZERO, rest | _EIGHT_ZEROS
     if -5 < exponent <= 0:
         # 0.0123 and 1.23 share a path, as a branch between them would often be mispredicted.
@@ -242,7 +242,7 @@ def _shortest_digits(value: float, bits: int) -> tuple[Any, Any, Any]:
     Up to three last digits are 0, if that reads back.
     """
     # As a float64 no value is subnormal, so its exponent tells its size.
-    binary_exponent = (np.float64(value).view(np.int64) >> 52) - 1023
+    binary_exponent = int(np.float64(value).view(np.int64) >> 52) - 1023
     exponent = min(max(binary_exponent * _LOG_OF_TWO >> 18, _LEAST_EXPONENT), _GREATEST_EXPONENT)
     exponent += value >= _power_of_ten(exponent + 1)
     scale = _power_of_ten(8 - exponent)

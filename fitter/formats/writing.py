@@ -44,7 +44,7 @@ _KEY_LIMITS = {
     "fasttext": "In a fastText model, a zero byte ends a key",
     "spacy": "spaCy holds no empty key, and none that is cut inside a character",
 }
-_WRITE_BACK_BYTES = 2**25
+_WRITE_BACK_BYTES = 2**24
 _SNIFFED_BYTES = 2**20  # This holds a row of the greatest length.
 _AWKWARD = re.compile("[ \t\n\r\v\f\0\ud800-\udfff]")
 _CUT_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -287,7 +287,8 @@ def _write(
             progress("Writing", done / count)
             if hasattr(os, "posix_fadvise") and file.tell() - flushed > _WRITE_BACK_BYTES:
                 # This makes the system start writing, so that the final sync has little left.
-                os.posix_fadvise(file.fileno(), flushed, 0, os.POSIX_FADV_DONTNEED)
+                # It also frees the pages that are on the disk, so the next chunks reuse them.
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
                 flushed = file.tell()
 
 

@@ -1,6 +1,5 @@
 """wordfreq's word lists: the default vocabulary, and the default frequencies."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from itertools import chain, count, repeat
@@ -26,22 +25,25 @@ class DefaultWords(list[str]):
         self.spelling = spelling
 
 
-@frozen
+@frozen(eq=False)
 class Frequencies:
     """wordfreq's Zipf frequencies for one language. Its words are normalised spellings."""
 
     language: str
-    zipf: dict[str, float] = field(repr=False)
+    places: dict[str, int] = field(repr=False)  # Each word has its place in `zipf`.
+    zipf: NDArray[np.float64] = field(repr=False)
 
     def of(self, words: Sequence[str], penalty_per_repeat: float = 0) -> NDArray[np.float64]:
         """The frequency of each word, or 0. Words that normalise alike count as repeats."""
         listed = map_lines(list_spelling(self.language).as_listed, words)
-        found = np.fromiter(map(self.zipf.get, listed, repeat(0.0)), np.float64, len(listed))
-        if penalty_per_repeat:
-            known = np.flatnonzero(found)
-            counters: dict[str, count[int]] = defaultdict(count)
-            earlier = [next(counters[listed[at]]) for at in known.tolist()]
-            found[known] = (found[known] - penalty_per_repeat * np.array(earlier)).clip(min=0)
+        places = np.fromiter(map(self.places.get, listed, repeat(-1)), np.int64, len(listed))
+        known = np.flatnonzero(places >= 0)
+        # Sorted by place, the words that normalise alike form a run, in their own order.
+        known = known[np.argsort(places[known], kind="stable")]
+        places = places[known]
+        earlier = np.arange(len(places)) - np.searchsorted(places, places)
+        found = np.zeros(len(listed))
+        found[known] = (self.zipf[places] - penalty_per_repeat * earlier).clip(min=0)
         return found
 
 
@@ -49,10 +51,9 @@ def wordfreq_frequencies(language: str, most_words: int | None = None) -> Freque
     bands = frequency_bands(language, most_words)
     if bands is None:
         return None
-    zipf: dict[str, float] = {}
-    for index, band in enumerate(bands):
-        zipf.update(zip(band, repeat(9 - index / 100)))
-    return Frequencies(base_language(language), zipf)
+    places = dict(zip(chain.from_iterable(bands), count()))
+    zipf = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
+    return Frequencies(base_language(language), places, zipf)
 
 
 def frequency_bands(language: str, most_words: int | None = None) -> list[list[str]] | None:

@@ -104,7 +104,11 @@ def from_bytes(data: bytes) -> str:
 
 def map_lines(function: Callable[[str], str], texts: Sequence[str]) -> list[str]:
     """Apply a function that keeps line ends to many short texts, in one quick call."""
-    results = function("\n".join(texts)).split("\n")
+    joined = "\n".join(texts)
+    changed = function(joined)
+    if changed == joined:  # This is common, and saves making each text anew.
+        return list(texts)
+    results = changed.split("\n")
     if len(results) == len(texts):
         return results
     return [function(text) for text in texts]  # Some text holds a line end of its own.

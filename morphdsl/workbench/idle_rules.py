@@ -8,6 +8,7 @@ from morphdsl.analysis import Analysis
 from morphdsl.arrays import Indices, among, distinct, no_indices
 from morphdsl.constraints.links import Attraction, Pairs
 from morphdsl.language.diagnostics import Diagnostic, warning
+from morphdsl.language.loader import bundled_names
 from morphdsl.language.model import Rule
 from morphdsl.matching.reuse import rules_consulted
 from morphdsl.workbench.list_limits import limit_on_rule
@@ -23,12 +24,16 @@ def idle_rules(
     # A paradigm that extends a lexeme also links the forms that earlier rules added to it.
     extending = [rule.name for rule in analysis.rules.rules if rule.extends]
     consulted.update(extending[:-1])
+    # Whoever includes a bundled file cannot mend it, and a short word list would flag most of it.
+    included = set(bundled_names()) - {analysis.rules.name}
     for repels in (False, True):
         rules = [rule for rule in analysis.rules.rules if rule.entries and rule.repels == repels]
         links = {rule.name: every[rule.name] for rule in rules}
         needed = _with_a_pair_of_their_own(list(links.values()))
         for rule in reversed(rules):  # Of two rules that cover each other, the later is reported.
             number = analysis.rules.numbers[rule.name]
+            if rule.span.source.name in included:
+                continue
             if not links[rule.name]:
                 yield rule.name, _matches_nothing(analysis.written_rules.rules[number], analysis)
             elif rule.name not in consulted and number not in needed:

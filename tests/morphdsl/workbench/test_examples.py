@@ -104,3 +104,9 @@ def test_any_list_that_is_read_can_be_written_into_the_rules(write, line, word):
         rules.rules[0].exceptions,
         set(rules.never),
     )
+
+
+def test_the_rules_of_an_included_bundled_file_are_not_called_idle():
+    rules = parse_rules('include "paper/en.morph"\nattract mine: ~ -> ~zz')
+    (found,) = check_rules(rules, ["walk", "walks"]).diagnostics
+    assert "`mine` matches nothing" in found.message
