@@ -7,10 +7,10 @@ from threading import Event
 import numpy as np
 from attrs import field, frozen
 
-from morphdsl.arrays import Indices
+from morphdsl.arrays import Indices, Mask
 from morphdsl.keys import Keys
 from morphdsl.language.diagnostics import Span
-from morphdsl.language.model import Entry, Rule, RuleSet
+from morphdsl.language.model import Entry, Rule, RuleSet, Taken
 from morphdsl.matching.lexemes import Lexemes
 from morphdsl.matching.matcher import Matcher
 from morphdsl.matching.matches import Match
@@ -93,6 +93,14 @@ class Analysis:
     def matches(self, rule: Rule) -> list[Match]:
         """What each of a rule's entries links."""
         return self._matcher.matches(rule.name)
+
+    def excepted_by_name(self, rule: Rule) -> Mask:
+        """For each row, whether one of a rule's exceptions has it, other than `except taken by`."""
+        excepted = np.zeros(len(self.keys), bool)
+        for exception in rule.exceptions:
+            if not isinstance(exception.test, Taken):
+                excepted |= self._matcher.words_that_pass(exception.test)
+        return excepted
 
     def row_of(self, text: str) -> int | None:
         """The row of a typed word or key, or else of the first key that the rules spell alike."""

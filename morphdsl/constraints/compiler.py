@@ -94,18 +94,19 @@ def _extended_links(analysis: Analysis, rule: Rule) -> Attraction:
     lexemes, rows = analysis.lexemes.members(rule)
     so_far = [other for other in rules.rules[: number + 1] if not other.repels]
     bases = [other for other in so_far if not other.extends]
+    is_excepted = analysis.excepted_by_name(rule)
     if rule.kind != "paradigm":
         to_lemmas = Pairs.of_rule(analysis.lexemes.lemma_rows[lexemes], rows, number)
         # A lemma that is unknown, or that an exception keeps out of its lexeme, gets no links.
         base_lexemes, base_rows = analysis.lexemes.members_of_all(bases)
         has_lemma = base_lexemes[analysis.lexemes.lemma_rows[base_lexemes] == base_rows]
         is_linked = np.isin(lexemes, has_lemma, kind="table") & (to_lemmas.left != rows)
-        to_lemmas = to_lemmas[is_linked]
+        to_lemmas = to_lemmas[is_linked & ~is_excepted[to_lemmas.left]]
         to_hosts = _links_of(analysis, rule, analysis.matches(rule)).links
         return Attraction(Pairs.joined([to_hosts, with_variants(vocabulary, to_lemmas)]))
     so_far = [other for other in so_far if other.name not in rules.left_out or not other.extends]
     all_lexemes, all_rows = analysis.lexemes.members_of_all(so_far)
-    is_extended = np.isin(all_lexemes, lexemes, kind="table")
+    is_extended = np.isin(all_lexemes, lexemes, kind="table") & ~is_excepted[all_rows]
     all_lexemes, all_rows = distinct_pairs(all_lexemes[is_extended], all_rows[is_extended])
     return Attraction(paradigms=_groups(vocabulary, dense_ranks(all_lexemes), all_rows, number))
 

@@ -1,7 +1,7 @@
 """Checking the lines that narrow or test rules: conditions, exceptions and examples."""
 
 from collections.abc import Sequence
-from itertools import chain, combinations
+from itertools import chain, combinations, takewhile
 
 from attrs import evolve, frozen
 
@@ -69,9 +69,9 @@ class ClauseReader:
     def never_forms(self, statement: nodes.NeverForms) -> list[WordPair]:
         pairs: list[WordPair] = []
         for lemmas in statement.lemmas:
-            has_commas = all(len(phrase.words) == 1 for phrase in lemmas.phrases)
+            are_single_words = all(len(phrase.words) == 1 for phrase in lemmas.phrases)
             is_pair = len(lemmas.words) == 2
-            if not is_pair and not (has_commas and 2 < len(lemmas.words) <= MOST_KEPT_APART):
+            if not is_pair and not (are_single_words and 2 < len(lemmas.words) <= MOST_KEPT_APART):
                 raise mistake(
                     lemmas.span,
                     f"`never forms of` takes from 2 to {MOST_KEPT_APART} lemmas",
@@ -117,6 +117,7 @@ class ClauseReader:
             case nodes.Subject(text="word"):
                 return WORD
             case nodes.Subject(text="stem"):
+                _refuse_missing_stem(argument.span, entries)
                 return STEM
             case nodes.Subject():
                 part = self.reader.part_named(argument.text, argument.span)
@@ -161,7 +162,7 @@ class ClauseReader:
     def _except_forms(self, rule: Rule, node: nodes.FormsOf, span: Span) -> Rule:
         """The rule neither matches these lemmas, nor links the forms that rules above gave them."""
         lemmas = self._texts(node.lemmas.patterns)
-        above = [other for other in self.rules.values() if other.name != rule.name]
+        above = self._above(rule).values()
         forms = model.FormsOf(lemmas, tuple(other.name for other in above if not other.repels))
         is_no_lemma = model.Condition(model.Shape(WORD, "is", lemmas), False, span)
         return evolve(
@@ -180,10 +181,14 @@ class ClauseReader:
             )
         return tuple(texts)
 
+    def _above(self, rule: Rule) -> dict[str, Rule]:
+        """A line under a listing belongs to a class, and later rules may have been read since."""
+        return dict(takewhile(lambda item: item[0] != rule.name, self.rules.items()))
+
     def _rule_names(
         self, node: nodes.RuleNames | nodes.EarlierRules, rule: Rule
     ) -> tuple[str, ...]:
-        earlier = {name: other for name, other in self.rules.items() if name != rule.name}
+        earlier = self._above(rule)
         if isinstance(node, nodes.EarlierRules):
             return tuple(name for name, other in earlier.items() if other.repels == rule.repels)
         for name in node.names:
@@ -225,10 +230,17 @@ def _refuse_under_repel(clause: nodes.Clause, rule: Rule) -> None:
         raise mistake(clause.span, message, "remove this line")
 
 
+def _refuse_missing_stem(span: Span, entries: Sequence[model.Entry]) -> None:
+    if entries and all(entry.names and STEM not in entry.names for entry in entries):
+        fix = f"test `word`, or a part such as `{min(entries[0].names)}`"
+        raise mistake(span, "`stem` means `~`, and this rule has none", fix)
+
+
 def _refuse_foreign_parts(pattern: Pattern, span: Span, entries: Sequence[model.Entry]) -> None:
     """An entry of whole words has an empty stem, but no other part can be made up."""
     for entry in entries:
-        for name in sorted(pattern.measure.names - entry.names - {STEM}):
+        if foreign := pattern.measure.names - entry.names - {STEM}:
+            name = min(foreign)
             raise mistake(
                 place_of(name, span),
                 f"`{name}` is not a part of every entry that this line is for",

@@ -20,7 +20,10 @@ def yielding_to_exclusive(rules: Iterable[Rule]) -> list[Rule]:
 
 
 def _lists_words(rule: Rule) -> bool:
-    """Whoever lists a word twice means it: German `sein` is both a verb and a pronoun."""
+    """Whoever lists a word twice means it: German `sein` is both a verb and a pronoun.
+
+    A class counts as listed even if it adds parts to its words.
+    """
     for entry in rule.entries:
         is_class = any(name.startswith("<") for name in entry.names)
         if entry.names and not is_class:

@@ -26,16 +26,19 @@ _STARTS_STATEMENT = re.compile(
     """,
     re.VERBOSE,
 )
+# These are new statements after a spare semicolon. The last is a listing.
+_AFTER_ENTRY = re.compile(r"(lemma|extends)\s+(?!->)[^\s,;→]|exclusive$|[\w-]+:")
 
 
 def split_statements(source: Source) -> Iterator[tuple[Span, str]]:
     """Each statement's place, and its text with spaces in place of comments."""
     code = _COMMENT.sub(_blank_comment, source.text)
     start = end = open_brackets = 0
-    continues = False
+    continues = ends_entry = False
     for line in _STRIPPED_LINE.finditer(code):
         joins_above = end > 0 and line[0].startswith(_CONTINUING_STARTS)
-        if not joins_above and (not continues or _STARTS_STATEMENT.match(line[0])):
+        starts = _STARTS_STATEMENT.match(line[0]) or (ends_entry and _AFTER_ENTRY.match(line[0]))
+        if not joins_above and (not continues or starts):
             if end:
                 yield Span(source, start, end), code[start:end]
             start = line.start()
@@ -47,6 +50,7 @@ def split_statements(source: Source) -> Iterator[tuple[Span, str]]:
             elif bracket in _CLOSING.values():
                 open_brackets -= 1
         continues = open_brackets > 0 or line[0].endswith(_CONTINUING_ENDS)
+        ends_entry = open_brackets == 0 and line[0].endswith(";")
     if end:
         yield Span(source, start, end), code[start:end]
 

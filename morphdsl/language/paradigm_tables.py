@@ -6,7 +6,6 @@ its empty first cell or, as in Markdown, by a line of dashes under it.
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import zip_longest
 
 from attrs import frozen
 
@@ -31,6 +30,11 @@ class _Row:
     span: Span
     cells: list[_Cell]
     is_dashes: bool
+    follows_gap: bool  # An empty line or a comment is above it.
+
+    @property
+    def has_forms(self) -> bool:
+        return any(map(_looks_like_forms, self.cells))
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -45,10 +49,10 @@ def read_cells(
     whole = Span(span.source, rows[0].span.start, rows[-1].span.end)
     heading: tuple[str, ...] = ()
     forms = []
-    for row, below in zip_longest(rows, rows[1:]):
+    for at, row in enumerate(rows):
         if row.is_dashes:
             continue
-        if _is_heading(row, below, heading):
+        if _is_heading(rows, at, heading):
             heading = _checked_heading(row)
             continue
         for label, cell in zip(_labels(row, heading), row.cells[1:], strict=True):
@@ -64,7 +68,9 @@ def read_cells(
 
 
 def _rows(span: Span, code: str) -> Iterator[_Row]:
+    end_above = 0
     for line in _ROW.finditer(code):
+        follows_gap = code.count("\n", end_above, line.start()) > 1
         text = line[0].rstrip()
         row_span = span.part(line.start(), line.start() + len(text))
         cells = []
@@ -73,15 +79,21 @@ def _rows(span: Span, code: str) -> Iterator[_Row]:
             cells.append(
                 _Cell(row_span.part(found.start(1), found.start(1) + len(content)), content)
             )
-        yield _Row(row_span, cells, _DASHES.fullmatch(text) is not None)
+        yield _Row(row_span, cells, _DASHES.fullmatch(text) is not None, follows_gap)
+        end_above = line.end()
 
 
-def _is_heading(row: _Row, below: _Row | None, heading: tuple[str, ...]) -> bool:
+def _is_heading(rows: list[_Row], at: int, heading: tuple[str, ...]) -> bool:
+    """Dashes may also part two rows of forms, or close the table. Those make no heading."""
+    row = rows[at]
     if not row.cells[0].text:
         return True
-    # Dashes may also part two rows of forms, and those have a stem or a part.
-    has_forms = any(_looks_like_forms(cell) for cell in row.cells)
-    return below is not None and below.is_dashes and not (heading and has_forms)
+    if at + 2 >= len(rows) or not rows[at + 1].is_dashes or row.has_forms:
+        return False
+    if row.follows_gap or row.labels[1:] == heading[1:]:
+        return True
+    above = next((other for other in reversed(rows[:at]) if not other.is_dashes), None)
+    return above is None or above.has_forms
 
 
 def _looks_like_forms(cell: _Cell) -> bool:

@@ -13,7 +13,7 @@ from morphdsl.language.model import Rule
 
 # A step is one word or form in one pass over an array. These limits are for each word.
 MOST_STEPS = 600
-MOST_FORMS = 20
+MOST_FOUND = 20
 FEWEST_WORDS = 500_000  # A smaller vocabulary has the limits of one of this size.
 _STEPS_FOR_A_PASS = 2000  # NumPy's own cost for a pass, however short.
 
@@ -49,18 +49,18 @@ class Effort:
                 "merge rules that have the same left side, give it an ending, or use fewer slots",
             )
 
-    def hold(self, forms: int) -> None:
+    def check_found(self, forms: int) -> None:
         """Call this as forms are found, with the number that one entry has so far."""
         rule = self._rule_of_thread.get(get_ident())
-        if rule and forms + _added(self._kept, 0) > MOST_FORMS * self._words:
+        if rule and forms + _added(self._kept, 0) > MOST_FOUND * self._words:
             raise mistake(
                 rule.span,
-                f"by rule `{rule.name}`, over {MOST_FORMS * self._words:,} forms have been found",
+                f"by rule `{rule.name}`, over {MOST_FOUND * self._words:,} forms have been found",
                 "each word on the left is linked with every form on the right; "
                 "narrow the rule with conditions, or list the words in separate entries",
             )
 
-    def keep(self, forms: int) -> None:
+    def count_linked(self, forms: int) -> None:
         """Call this with the number of forms that an entry has linked in the end."""
         _added(self._kept, forms)
 

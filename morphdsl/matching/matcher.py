@@ -47,10 +47,11 @@ class Matcher:
 
     def memory(self) -> Memory:
         """What has been worked out so far, even if the matching was cancelled or is under way."""
+        # A worker may still be adding to these, and `copy` is the one step that it cannot disturb.
         return Memory(
-            {**self._earlier.rules, **self._finished},
-            {**self._earlier.answers, **self._answers},
-            dict(self.candidates.kept),
+            {**self._earlier.rules, **self._finished.copy()},
+            {**self._earlier.answers, **self._answers.copy()},
+            self.candidates.kept.copy(),
         )
 
     def matches(self, name: str) -> list[Match]:
@@ -82,7 +83,10 @@ class Matcher:
             if rule.name in self._earlier.rules:
                 matches = self._matched_again(rule, self._earlier.rules[rule.name], answers)
             else:
-                matches = [self._match_entry(rule, entry, bool(answers)) for entry in rule.entries]
+                matches = [
+                    self._match_entry(rule, entry, keeps_found=bool(answers))
+                    for entry in rule.entries
+                ]
             self._finished[rule.name] = MatchedRule(rule, matches, answers)
 
     def _matched_again(
@@ -102,7 +106,9 @@ class Matcher:
             candidates = self.candidates.of(entry)
             touched = touched_candidates(entry, match, candidates, changed)
             if touched.any():
-                patch = self._match_entry(rule, entry, True, np.flatnonzero(touched))
+                patch = self._match_entry(
+                    rule, entry, keeps_found=True, only=np.flatnonzero(touched)
+                )
                 match = patched(match, patch, touched, candidates)
             matches.append(match)
         return earlier.matches if matches == earlier.matches else matches
@@ -133,9 +139,9 @@ class Matcher:
         if entry.head is None:
             alive = sieve.no_form_fails(candidates, evolve(evidence, forms=(groups, members)))
             if not alive.all():
+                stays, new_numbers = alive[groups], np.cumsum(alive) - 1
                 candidates = candidates[np.flatnonzero(alive)]
-                members = members[alive[groups]]
-                groups = (np.cumsum(alive) - 1)[groups[alive[groups]]]
+                groups, members = new_numbers[groups[stays]], members[stays]
             evidence = evolve(evidence, forms=(groups, members))
         kept, removed = self._apply_exceptions(rule, candidates, groups, members)
         sizes = np.bincount(groups[kept], minlength=len(candidates))
@@ -143,7 +149,7 @@ class Matcher:
         kept &= linked[groups]
         heads = np.flatnonzero(linked)
         renumbered = np.repeat(np.arange(len(heads)), sizes[heads])
-        self._effort.keep(len(renumbered))
+        self._effort.count_linked(len(renumbered))
         return Match(candidates[heads], members[kept], renumbered, sieve.stopped_by, removed, found)
 
     def members(self, entry: Entry, candidates: Candidates) -> tuple[Indices, Indices]:

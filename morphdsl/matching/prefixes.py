@@ -72,5 +72,6 @@ def _can_be_cut_off(prefixes: Pattern, first: Pattern, rest: Pattern) -> bool:
         return False
     if any(len(slot.pieces) > MOST_IN_A_SLOT for slot in slots_in(prefixes)):
         return False
+    # An `after` letter sees only the stem, as long as the stem cannot be empty.
     hides_prefix = isinstance(first, Part) and not first.may_be_empty and not first.maps
     return all(letter.adjacent and hides_prefix for letter in rest.measure.letters)

@@ -98,7 +98,7 @@ def recognise(
         for run in recogniser.cut(words, (pattern,)):
             runs.append(run)
             count += len(run)
-            effort.hold(count * len(run.parts))
+            effort.check_found(count * len(run.parts))
     cuts = _Cuts.joined(runs or [recogniser.nothing()])
     if len(cuts) and pattern.measure.forms > 1 and np.bincount(cuts.rows).max() > 1:
         cuts = cuts.distinct()
@@ -187,7 +187,7 @@ class _Recogniser:
             if not len(cuts):
                 return
             self._effort.spend(_STEPS_FOR_A_CUT * len(cuts))
-            self._effort.hold(len(cuts) * len(cuts.parts))
+            self._effort.check_found(len(cuts) * len(cuts.parts))
         if not items:
             if cuts is not None and cuts.parts.keys() == self._names:
                 yield cuts.where(cuts.rests.strings.lengths == 0)
@@ -263,7 +263,9 @@ class _Recogniser:
         shorter, choices = self._without_texts(tuple(numbers), cuts, at_end)
         if len(numbers) < len(column):  # Several lexemes share this principal part.
             of_lexemes = np.array([numbers[text] for text in column])
-            self._effort.hold(int(np.bincount(of_lexemes).take(choices).sum()) * len(options.names))
+            self._effort.check_found(
+                int(np.bincount(of_lexemes).take(choices).sum()) * len(options.names)
+            )
             places, choices = join(choices, of_lexemes)
             shorter = shorter[places]
         columns = self._columns[options]

@@ -91,7 +91,7 @@ class Speller:
                 owners.append(partial.owners[found])
                 rows.append(known)
                 count += len(known)
-                self.effort.hold(count)
+                self.effort.check_found(count)
         return np.concatenate(owners), np.concatenate(rows)
 
     def _without_prefixes(self, prefixes: Pattern) -> UnprefixedWords:

@@ -154,7 +154,7 @@ async def test_errors_in_included_files_point_there_until_they_are_mended(tmp_pa
         assert await editor.full() == []
         assert await editor.hover((tmp_path / "main.morph").as_uri(), 0) is None
 
-        editor.type((tmp_path / "main.morph").as_uri(), 'include "paper/en.morph"')
+        editor.type((tmp_path / "main.morph").as_uri(), 'language de\ninclude "paper/en.morph"')
         place = (await editor.full())[0].related_information[0].location
         assert place.uri == (bundled_folder() / "paper/en.morph").as_uri()
 

@@ -62,6 +62,26 @@ NOUNS = "attract noun: ~ -> ~e\n    if capitalised or known ~es"
             "k ks kt ksq",
             ["ks ksq", "ks kt"],
         ),
+        (
+            "paradigm n: ~ -> ~s\nparadigm p: ~ -> re~\n    extends n\n    except cats",
+            "cat cats recat",
+            ["cat cats", "cat recat"],
+        ),
+        # A line under a listing sees only the rules above its class.
+        (
+            "class c(<a>, <b>): <a> -> <b>\nattract n: ~ -> ~s\nc: go went\n"
+            "    unless taken by earlier rules\n    except forms of x",
+            "go went gos",
+            ["go gos", "go went"],
+        ),
+        # A spare semicolon or line of dashes swallows nothing.
+        (
+            "class c(<a>, <b>): <a> -> <b>;\nc: go went;\nc: do did;\nexclusive",
+            "do did",
+            ["do did"],
+        ),
+        ("paradigm be: be\n| | sg |\n| 1 | am |\n|--|--|\n| 3 | is |\n|--|--|", "be am", ["be am"]),
+        ("paradigm be: be\n| | sg |\n| 1 | am |\n|--|--|\n| 3 | is |\n|--|--|", "be is", ["be is"]),
         # Two rules that extend one lexeme share it.
         (
             "attract n: ~ -> ~s\nparadigm a: ~ -> x~\nextends n\nparadigm b: ~ -> ~y\nextends n",

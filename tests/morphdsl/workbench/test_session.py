@@ -89,17 +89,17 @@ def test_a_new_text_cancels_unfinished_work_but_not_the_results_on_show():
 def test_a_slow_edit_is_cancelled_by_the_next_and_does_not_hold_it_up(monkeypatch):
     started, may_go_on = Event(), Event()
 
-    def match_slowly(analysis):
+    def match_slowly(*arguments):
         started.set()
-        may_go_on.wait()
-        return sources_of(analysis)
+        may_go_on.wait(60)
+        return sources_of(*arguments)
 
     session = new_session()
     with ThreadPoolExecutor(1) as pool:
         with monkeypatch.context() as patch:
             patch.setattr("morphdsl.workbench.session.sources_of", match_slowly)
             slow = pool.submit(results_of, session, ["attract a: ~ -> ~s"], "first")
-            started.wait()
+            assert started.wait(60)
         assert results_of(session, ["attract a: ~ -> ~ly"], "first").tally.counts == {"a": 1}
         may_go_on.set()
         assert isinstance(slow.exception(), Cancelled)
