@@ -25,6 +25,7 @@ from morphdsl.language.model import (
     Taken,
 )
 from morphdsl.language.patterns import Position
+from morphdsl.matching.effort import STEPS_FOR_A_SEARCH
 from morphdsl.matching.speller import Speller
 from morphdsl.matching.stems import Candidates, Texts
 from morphdsl.matching.strings import Strings
@@ -75,6 +76,8 @@ def _passes(test: ConditionTest, candidates: Candidates, evidence: Evidence) -> 
         case Shape(relation="is"):
             return candidates.stems.part(test.subject).among(Texts.of(Strings.of(test.texts)))
         case Shape():
+            if test.relation == "contains":
+                evidence.speller.effort.spend(STEPS_FOR_A_SEARCH * len(candidates))
             return text_of(test.subject).which_text(test.texts, _POSITIONS[test.relation]) >= 0
         case Length():
             lengths = text_of(test.subject).lengths

@@ -15,6 +15,7 @@ from morphdsl.language.model import Rule
 MOST_STEPS = 600
 MOST_FOUND = 20
 FEWEST_WORDS = 500_000  # A smaller vocabulary has the limits of one of this size.
+STEPS_FOR_A_SEARCH = 8  # Looking for letters anywhere in a word takes a pass for each place.
 _STEPS_FOR_A_PASS = 2000  # NumPy's own cost for a pass, however short.
 
 
@@ -60,9 +61,9 @@ class Effort:
                 "narrow the rule with conditions, or list the words in separate entries",
             )
 
-    def count_linked(self, forms: int) -> None:
-        """Call this with the number of forms that an entry has linked in the end."""
-        _added(self._kept, forms)
+    def count_linked(self, forms: int, heads: int) -> None:
+        """Call this with what an entry has linked in the end. A head takes thrice the memory."""
+        _added(self._kept, forms + 3 * heads)
 
 
 def _added(counts: dict[int, int], more: int) -> int:

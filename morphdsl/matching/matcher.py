@@ -149,7 +149,7 @@ class Matcher:
         kept &= linked[groups]
         heads = np.flatnonzero(linked)
         renumbered = np.repeat(np.arange(len(heads)), sizes[heads])
-        self._effort.count_linked(len(renumbered))
+        self._effort.count_linked(len(renumbered), len(heads))
         return Match(candidates[heads], members[kept], renumbered, sieve.stopped_by, removed, found)
 
     def members(self, entry: Entry, candidates: Candidates) -> tuple[Indices, Indices]:
