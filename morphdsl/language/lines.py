@@ -10,6 +10,8 @@ DEEPEST_NESTING = 30
 # These two match quoted text as well, so that a `#` or a bracket inside it is passed over.
 _COMMENT = re.compile(r'(?P<quoted>"[^"\n]*")|#.*')
 _BRACKET = re.compile(r'"[^"\n]*"|[{}\[\]()]')
+# People who write from right to left put these invisible marks around words, as `explain` does.
+_DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _CLOSING = {"{": "}", "[": "]", "(": ")"}
 _STRIPPED_LINE = re.compile(r"\S(.*\S)?")
 _CONTINUING_STARTS = ("|", "or ")
@@ -32,7 +34,7 @@ _AFTER_ENTRY = re.compile(r"(lemma|extends)\s+(?!->)[^\s,;→]|exclusive$|[\w-]+
 
 def split_statements(source: Source) -> Iterator[tuple[Span, str]]:
     """Each statement's place, and its text with spaces in place of comments."""
-    code = _COMMENT.sub(_blank_comment, source.text)
+    code = _DIRECTION_MARK.sub(" ", _COMMENT.sub(_blank_comment, source.text))
     start = end = open_brackets = 0
     continues = ends_entry = False
     for line in _STRIPPED_LINE.finditer(code):

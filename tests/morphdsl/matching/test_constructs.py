@@ -32,6 +32,11 @@ NOUNS = "attract noun: ~ -> ~e\n    if capitalised or known ~es"
         ("attract plural: ~ -> ~s", "a.b a.bs 3 3s", []),
         ("alike {’: '}\nattract case: ~ -> ~'de", "izmir izmir’de", ["izmir izmir’de"]),
         ("attract plural: ~ -> ~-~", "a- a--a- a a-a", ["a a-a"]),
+        (
+            "attract r: ~ -> ~\u200fים\u200e\nnever \u200fמ מים\u200e",
+            "ספר ספרים מ מים",
+            ["ספר ספרים"],
+        ),
         # Marks and decomposed letters
         ("alike without marks\nattract plural: ~ -> ~ים", "סֵפֶר ספרים", ["סֵפֶר ספרים"]),
         (
