@@ -34,8 +34,9 @@ class PendingOutputs:
         self.cleanup.callback(_discard, partial)
         try:
             with partial.open("xb") as stream:
-                if target.is_file():
-                    partial.chmod(target.stat().st_mode)
+                with suppress(FileNotFoundError):  # Another run may be replacing it just now.
+                    if target.is_file():
+                        partial.chmod(target.stat().st_mode)
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
