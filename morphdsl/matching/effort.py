@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from threading import Event, get_ident
 
 from morphdsl.errors import Cancelled
-from morphdsl.language.diagnostics import mistake
+from morphdsl.language.diagnostics import Diagnostic, RuleError, mistake
 from morphdsl.language.model import Rule
 
 # A step is one word or form in one pass over an array. These limits are for each word.
@@ -29,12 +29,18 @@ class Effort:
         self._rule_of_thread: dict[int, Rule] = {}
         self.steps: dict[int, int] = {}
         self._kept: dict[int, int] = {}
+        self._refusal: list[Diagnostic] = []
 
     @contextmanager
     def for_rule(self, rule: Rule) -> Iterator[None]:
+        if self._refusal:  # Once a limit is reached, later rules would only use up memory.
+            raise RuleError(self._refusal)
         self._rule_of_thread[get_ident()] = rule
         try:
             yield
+        except RuleError as error:
+            self._refusal = error.diagnostics
+            raise
         finally:
             del self._rule_of_thread[get_ident()]
 
