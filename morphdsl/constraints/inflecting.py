@@ -7,7 +7,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from morphdsl.analysis import Analysis
-from morphdsl.arrays import Indices, Mask, among, join, no_indices, run_starts
+from morphdsl.arrays import Indices, Mask, among, join, no_indices
 from morphdsl.constraints.links import Attraction, Pairs, refuse_too_many
 from morphdsl.constraints.listed import with_variants
 from morphdsl.constraints.model import Sources
@@ -74,11 +74,7 @@ def _between_forms(pairs: Pairs, cells: _Cells, analysis: Analysis) -> Pairs:
 
 def _holds_for_any(holds: Mask, groups: Indices) -> Mask:
     """For each item, whether something holds for any item of its group."""
-    order = np.argsort(groups)
-    numbers = np.empty(len(groups), np.int64)
-    numbers[order] = np.cumsum(run_starts(groups[order])) - 1
-    in_group: Mask = np.bincount(numbers, weights=holds)[numbers] > 0
-    return in_group
+    return among(groups, np.sort(groups[holds]))
 
 
 def _cells_of(analysis: Analysis, words: Indices) -> _Cells:

@@ -74,11 +74,11 @@ def unknown_keyword(span: Span, code: str) -> RuleError:
     word = code.split(maxsplit=1)[0]
     if "\t" in code and "~" in code and ":" not in code:
         fix = "write a row of a table with bars in place of tabs: `| plural | ~s |`"
-        return mistake(span.part(0, len(word)), f"a line cannot start with `{word[:40]}`", fix)
-    fix = did_you_mean(word, USAGE) or (
-        "start a rule with `paradigm`, `attract` or `repel` and a name, "
-        "or a comment with `#`; to continue a list, end the line above with a comma"
-    )
+    else:
+        fix = did_you_mean(word, USAGE) or (
+            "start a rule with `paradigm`, `attract` or `repel` and a name, "
+            "or a comment with `#`; to continue a list, end the line above with a comma"
+        )
     return mistake(span.part(0, len(word)), f"a line cannot start with `{word[:40]}`", fix)
 
 

@@ -27,7 +27,7 @@ class Effort:
         self._cancelled = cancelled
         # Each thread writes only its own counts, so no lock is needed.
         self._rule_of_thread: dict[int, Rule] = {}
-        self.steps: dict[int, int] = {}
+        self._steps: dict[int, int] = {}
         self._kept: dict[int, int] = {}
         self._refusal: list[Diagnostic] = []
 
@@ -49,7 +49,7 @@ class Effort:
         if self._cancelled.is_set():
             raise Cancelled
         rule = self._rule_of_thread.get(get_ident())
-        if rule and _added(self.steps, steps + _STEPS_FOR_A_PASS) > MOST_STEPS * self._words:
+        if rule and _added(self._steps, steps + _STEPS_FOR_A_PASS) > MOST_STEPS * self._words:
             raise mistake(
                 rule.span,
                 f"by rule `{rule.name}`, matching took over {MOST_STEPS:,} steps for each word",

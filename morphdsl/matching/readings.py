@@ -127,7 +127,7 @@ class Readings:
         """The readings of some words. Later variants have none of their own."""
         runs = [self._cells(rule, is_wanted, with_hosts=False) for rule in self._in_use]
         cells = _Cells.joined(runs)
-        positions = np.array([self._rules.rules.index(rule) for rule in self._in_use], np.int64)
+        positions = np.array([self._rules.numbers[rule.name] for rule in self._in_use], np.int64)
         rules = positions.repeat([len(run.rows) for run in runs])
         allowed = np.flatnonzero(~self._are_barred(cells))
         cells, rules = cells[allowed], rules[allowed]
